@@ -1,27 +1,90 @@
-"""Timing our code and a peer's, in turns, so that the machine's drift cancels."""
+"""Timing our code: as its input grows, and beside a peer's, in turns so that drift cancels."""
 
+import functools
+import itertools
+import math
+import resource
 import shlex
 import statistics
 import subprocess
+import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 SHARED = Path(__file__).parents[2] / "shared"
 ROUNDS = 3
+PATIENCE = 0.1  # seconds: quicker work is repeated for this long
+ROW = "{:44} {:10} {:>26} {:>7}  {}"
 
+Work = Callable[[], object]
 Peers = Mapping[str, str]  # a command for each peer at hand, by name
 
 
-def best_seconds(work: Callable[[], object], repeats: int = 5) -> float:
+def cpu_seconds(work: Work) -> float:
+    """The CPU time of one call, with that of the processes that it waited for."""
+    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.process_time()
+    work()
+    own, after = time.process_time() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    return own + (after.ru_utime - before.ru_utime) + (after.ru_stime - before.ru_stime)
+
+
+def best_seconds(work: Work, repeats: int = 5) -> float:
     """The least CPU time of several calls, after one to compile."""
     work()
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+    return min(cpu_seconds(work) for _ in range(repeats))
+
+
+def command(name: str, *arguments: object, **options) -> Work:
+    """The work of running `push`, `pushgp` or `cgp`. `options` are those of `subprocess.run`."""
+    words = [Path(sys.executable).with_name(name), *map(str, arguments)]
+    return lambda: subprocess.run(words, capture_output=True, text=True, check=True, **options)
+
+
+def scaling(
+    feature: str,
+    interface: str,
+    sizes: Sequence[int],
+    unit: str,
+    prepare: Callable[[int], Work],
+    warm_up: bool = True,
+) -> None:
+    """Print a row of the table: the CPU time of `prepare(size)()` at each size, smallest first.
+
+    `unit` is what a size counts, in the singular. The row also has the time for each unit at the
+    last size, and the most that time grew for ten times the size, which should stay near 10x.
+    `warm_up` runs the first size once untimed, to compile.
+    """
+    timed = []
+    for size in sizes:
+        work = prepare(size)
+        if warm_up and not timed:
+            work()
+        times = [cpu_seconds(work)]
+        while sum(times) < PATIENCE and len(times) < 1000:
+            times.append(cpu_seconds(work))
+        timed.append((size, min(times)))
+    growths = [
+        (slow / quick) ** (1 / math.log10(large / small))
+        for (small, quick), (large, slow) in itertools.pairwise(timed)
+    ]
+    each = f"{_duration(timed[-1][1] / size)}/{unit}"
+    growth = f"{max(growths):.1f}x" if growths else ""
+    cells = "".join(f"{size:>10,}: {_duration(seconds):8}" for size, seconds in timed)
+    _print_heading()
+    print(ROW.format(feature, interface, each, growth, cells).rstrip(), flush=True)
+
+
+@functools.cache  # so only once
+def _print_heading() -> None:
+    print(ROW.format("Feature", "Interface", "At the last size", "Tenfold", "      Size: CPU time"))
+
+
+def _duration(seconds: float) -> str:
+    for name, length in (("s", 1), ("ms", 1e-3), ("us", 1e-6)):
+        if seconds >= 0.9995 * length:
+            return f"{seconds / length:.3g} {name}"
+    return f"{seconds * 1e9:.3g} ns"
 
 
 def peer_output(command: str, given: str = "") -> str:
