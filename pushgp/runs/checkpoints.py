@@ -40,4 +40,11 @@ def _identity(run: System) -> dict[str, str]:
     """All that must be the same on resuming."""
     facts = run.settings.as_dict() | {"problem": run.problem.name}
     free = "generations", "workers"
-    return {name: json.dumps(pack(value)) for name, value in facts.items() if name not in free}
+    return {name: _spelt(value) for name, value in facts.items() if name not in free}
+
+
+def _spelt(value: Any) -> str:
+    try:
+        return json.dumps(pack(value))
+    except PushError:  # such as a lambda; with no folder, its checkpoints stay in this process
+        return repr(value)

@@ -51,8 +51,8 @@ class Batch:
     def perform(self, pool: Threads | Cluster, watch: Watcher | None = None) -> list[Record]:
         """Make the missing runs, and return all the records in order."""
         try:
-            while self._waiting or any(number < self._end for number in self._running.values()):
-                lanes = pool.lanes()
+            while left := len(self._waiting) + sum(n < self._end for n in self._running.values()):
+                lanes = pool.lanes(left)
                 if watch:
                     watch(self.records, lanes)
                 # Two turns for each lane, so that none stands idle while we write.

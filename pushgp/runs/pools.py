@@ -23,19 +23,25 @@ class Threads:
     """Kernels release the GIL, so each core takes a run. Spare cores help within the runs."""
 
     def __init__(self, plan: Plan, workers: int | None) -> None:
-        cores = count_workers(workers)
-        self._plan, self._stop = plan, Event()
-        self._lanes = 1 if plan.until_solved or _calls_python(plan) else min(cores, plan.total)
-        self._each, self._executor = cores // self._lanes, ThreadPoolExecutor(self._lanes)
+        self._plan, self._stop, self._cores = plan, Event(), count_workers(workers)
+        self._lanes = 1 if plan.until_solved or _calls_python(plan) else self._cores
+        self._executor = ThreadPoolExecutor(self._lanes)
 
-    def lanes(self) -> int:
+    def lanes(self, unfinished: int) -> int:
+        """How many runs go at once. The last few share the cores that the others have left."""
+        self._lanes = min(self._lanes, unfinished)
         return self._lanes
 
     def submit(self, number: int, checkpoint: bytes | None) -> Future[Turn]:
         def work() -> Turn:
             interruption.set(self._stop)
-            run = self._plan.start(number, self._each)
-            return turns.take_turn(run, number, checkpoint, turns.TURN_SECONDS, self._stop)
+            share = self._cores // self._lanes
+            run = self._plan.start(number, share)
+
+            def cut_short() -> bool:
+                return self._stop.is_set() or self._cores // self._lanes > share
+
+            return turns.take_turn(run, number, checkpoint, turns.TURN_SECONDS, cut_short)
 
         return self._executor.submit(work)
 
@@ -83,7 +89,7 @@ class Cluster:
             raise PushError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         self._executor = self._client.get_executor(pure=False)
 
-    def lanes(self) -> int:
+    def lanes(self, unfinished: int) -> int:
         """The workers' threads. They come and go, as under SLURM."""
         if self._client.status != "running":
             raise self._lost()

@@ -1,9 +1,9 @@
 """A worker's task: take one run forward for a while. Workers never touch the run folder."""
 
 import time
+from collections.abc import Callable
 from functools import lru_cache
 from importlib.metadata import version
-from threading import Event
 from typing import Any, NamedTuple
 
 from push.errors import PushError
@@ -29,7 +29,11 @@ def checkpoint_name(number: int | str) -> str:
 
 
 def take_turn(
-    run: System, number: int, checkpoint: bytes | None, seconds: float, stop: Event | None = None
+    run: System,
+    number: int,
+    checkpoint: bytes | None,
+    seconds: float,
+    cut_short: Callable[[], bool] = lambda: False,
 ) -> Turn:
     start = time.monotonic()
     if checkpoint is not None:
@@ -38,9 +42,7 @@ def take_turn(
     due = time.monotonic() + seconds * max(1, time.monotonic() - start)
     try:
         for _ in run:
-            if stop is not None and stop.is_set():
-                return Turn()
-            if time.monotonic() >= due:
+            if time.monotonic() >= due or cut_short():
                 return Turn(checkpoint=checkpoint_of(run))
     except PushError as error:
         raise PushError(f"{run.problem.name}, seed {run.settings.seed}: {error}") from error

@@ -8,6 +8,7 @@ import pytest
 import pushgp
 from push import PushError
 from pushgp.runs import progress, turns
+from pushgp.runs.plan import Plan
 from pushgp.studies import size_fair, tables
 from tests.processes import command
 from tests.studies.common import SMALL, SMALL_FLAGS, fingerprint, json_lines, timeless
@@ -46,6 +47,27 @@ def test_results_do_not_depend_on_workers_or_turns(monkeypatch):
     assert fingerprint(study.run(workers=4)) == expected
     monkeypatch.setattr(turns, "TURN_SECONDS", 0)
     assert fingerprint(study.run(workers=2)) == expected
+
+
+def test_the_last_run_gets_the_cores_that_the_others_left(monkeypatch):
+    study = pushgp.Study("11-multiplexer", {"generations": [0, 300]}, {}, {"population": 30}, 1, 5)
+    expected, start, shares = fingerprint(study.run(workers=1)), Plan.start, []
+
+    def noted(plan, number, workers):
+        shares.append((number, workers))
+        return start(plan, number, workers)
+
+    monkeypatch.setattr(Plan, "start", noted)
+    assert fingerprint(study.run(workers=4)) == expected
+    assert (0, 2) in shares and shares[-1] == (1, 4)
+
+
+def test_a_lambda_survives_the_end_of_a_turn(monkeypatch):
+    settings = SMALL | {"operators": {(lambda program, rng: program): 1, "fair-mutation": 9}}
+    study = pushgp.Study("sextic", settings=settings, runs=1, seed=5)
+    expected = fingerprint(study.run())
+    monkeypatch.setattr(turns, "TURN_SECONDS", 0)
+    assert fingerprint(study.run()) == expected
 
 
 def test_success_is_dated_from_the_first_solution_when_runs_go_on():
