@@ -6,8 +6,8 @@ import numpy as np
 
 import pushgp
 from benchmarks.timing import Peers, best_seconds, compare
-from push.literals import literal_text
-from push.workers import Workers
+from push.data.literals import literal_text
+from push.plumbing.workers import Workers
 from pushgp.evaluation import Evaluator
 from pushgp.population import Population
 from pushgp.selection.downsampling import random_sample

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from cgp.constraints.rules import Constraints
 from cgp.results import Result
-from push.lazy import lazy_names
+from push.plumbing.lazy import lazy_names
 
 if TYPE_CHECKING:
     from cgp.adaptation.ace import Ace

@@ -1,7 +1,7 @@
 """The `cgp` command."""
 
 from cgp.commands import evolve, fairness, study
-from push.commands import entry_point, new_app
+from push.plumbing.commands import entry_point, new_app
 from pushgp.commands import folders, predict
 
 app = new_app("Constrained and adaptive genetic programming on ordinary trees.")

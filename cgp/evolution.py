@@ -22,9 +22,9 @@ from cgp.trees.evaluation import Evaluator, score
 from cgp.trees.formula import Tree
 from push.draws import subkey
 from push.errors import PushError
+from push.plumbing.workers import Workers
 from push.running import seed_or_drawn
 from push.tree import Nodes
-from push.workers import Workers
 from pushgp.population import Population
 from pushgp.results import PUNTS, Generation, OperatorTally
 from pushgp.timing import timed

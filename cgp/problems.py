@@ -16,7 +16,7 @@ from cgp.trees.formula import Tree, as_rows, column_names
 from cgp.trees.functions import Functions, as_functions
 from cgp.trees.language import Language
 from push.errors import PushError, unknown
-from push.importing import import_name
+from push.plumbing.importing import import_name
 from pushgp.configuration import choice
 from pushgp.learning.naming import is_table
 from pushgp.problems.paper import address_bits, truth_table

@@ -6,7 +6,7 @@ from typing import Any
 
 from cgp.constraints.rules import Constraints, as_constraints
 from push.errors import PushError
-from push.workers import MAX_WORKERS
+from push.plumbing.workers import MAX_WORKERS
 from pushgp.configuration import Configuration, choice, real, setting, switch, whole
 
 MUTATIONS = ("subtree", "naive", "node-selection", "fair", "50-150")

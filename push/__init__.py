@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from push.errors import InstructionError, ParseError, PushError
-from push.lazy import lazy_names
+from push.plumbing.lazy import lazy_names
 from push.state import Char, State
 
 if TYPE_CHECKING:
@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from push.engine.declaration import Boolean, Float, Integer, Number, String
     from push.extending import instruction
     from push.program import Program, parse
-    from push.program_file import load, save
     from push.running import run, run_cases, run_each
+    from push.saving.program_file import load, save
 
 __getattr__ = lazy_names(
     __name__,
@@ -21,7 +21,7 @@ __getattr__ = lazy_names(
         "engine.declaration": ["Boolean", "Float", "Integer", "Number", "String"],
         "extending": ["instruction"],
         "program": ["Program", "parse"],
-        "program_file": ["load", "save"],
+        "saving.program_file": ["load", "save"],
         "running": ["run", "run_cases", "run_each"],
     },
 )

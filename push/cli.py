@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from push.commands import AsJson, Imports, Version, entry_point, new_app
 from push.errors import PushError
-from push.files import read_standard_input
+from push.plumbing.commands import AsJson, Imports, Version, entry_point, new_app
+from push.plumbing.files import read_standard_input
 
 app = new_app("The Push language. With no command, the REPL.", no_args_is_help=False)
 main = entry_point(app)
@@ -74,9 +74,9 @@ def run(
         "length_limit": length_limit,
         "instructions": instructions,
     }
+    from push.data.inputs import read_input
     from push.debugging.report import show_run
-    from push.inputs import read_input
-    from push.program_file import load, loads
+    from push.saving.program_file import load, loads
 
     if file is None or str(file) == "-":
         saved = loads(read_standard_input() if text is None else text, dialect)

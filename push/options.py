@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Any
 
+from push.data.literals import STRING, VECTOR
 from push.errors import PushError, unknown, whole_number
-from push.literals import STRING, VECTOR
 
 _ENTRY = re.compile(rf"(?:{STRING}|{VECTOR}|\\\S|[^\s,])+")
 

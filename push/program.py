@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 import grammar
+from push.data.literals import CHAR, STRING, VECTOR
 from push.dialects import Dialect, dialect_named, dialect_of
 from push.errors import ParseError, PushError
-from push.files import MAX_CHARACTERS
-from push.literals import CHAR, STRING, VECTOR
 from push.opcodes import LIST
+from push.plumbing.files import MAX_CHARACTERS
 from push.tree import NODE, Nodes
 
 MAX_POINTS = 1_000_000

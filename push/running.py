@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from push.data.outputs import output_named
+from push.data.values import unpack
 from push.dialects import PUSH1, dialect_named
 from push.engine.cases import DTYPES, Cases, lay_out
 from push.engine.layout import LIMIT_NAMES, NO_ANSWER
@@ -15,12 +17,10 @@ from push.engine.runner import Answers, borrowed
 from push.errors import PushError, whole_number
 from push.opcodes import DATA, SEQUENCES, STACK_NAMES, output_stack
 from push.options import Options
-from push.outputs import output_named
+from push.plumbing.workers import Workers
 from push.program import Program, as_program
 from push.state import State
 from push.tree import NODE
-from push.values import unpack
-from push.workers import Workers
 
 _LEAST_JOBS = 256  # fewer are done before a thread has started
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from grammar import PushError
+from push.data.outputs import output_name
 from push.engine import entries, loop
 from push.engine.declaration import OWN, Instruction, stack_on
 from push.engine.layout import LISTED, MACHINE_TYPE, QUOTING, SPELLINGS, TABLE_SIZE
@@ -15,7 +16,6 @@ from push.instructions import points
 from push.native.cache import compiling
 from push.native.compiler import address_of
 from push.opcodes import CODE, EXEC, FIRST_FREE, LIST, OPCODES, TYPES
-from push.outputs import output_name
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from push.lazy import lazy_names
+from push.plumbing.lazy import lazy_names
 from pushgp.results import Generation, Interrupted, Result
 
 if TYPE_CHECKING:

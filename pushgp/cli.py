@@ -1,6 +1,6 @@
 """The `pushgp` command."""
 
-from push.commands import entry_point, new_app
+from push.plumbing.commands import entry_point, new_app
 from pushgp.commands import evolve, fairness, folders, predict, study
 
 app = new_app("Evolve Push programs.")

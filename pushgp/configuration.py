@@ -11,7 +11,7 @@ from os import PathLike
 from typing import Any, Self
 
 from push.errors import PushError, unknown, whole_number
-from push.files import read_text
+from push.plumbing.files import read_text
 
 Reader = Callable[[str, Any], Any]
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from push.errors import PushError
-from push.extras import needs_extra
+from push.plumbing.extras import needs_extra
 from pushgp.configuration import plain_name
 from pushgp.learning.choice import PushLearner
 from pushgp.learning.examples import Examples, Rows

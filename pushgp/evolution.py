@@ -12,9 +12,9 @@ from push.atoms import Atoms
 from push.dialects import dialect_named
 from push.draws import subkey
 from push.errors import PushError
-from push.portable import from_portable, to_portable
+from push.plumbing.workers import Workers
 from push.program import Program, parse
-from push.workers import Workers
+from push.saving.portable import from_portable, to_portable
 from pushgp.breeding import Breeder
 from pushgp.evaluation import Evaluator, Examiner, FunctionEvaluator, Referee
 from pushgp.methods import resolve

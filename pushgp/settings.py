@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from push.errors import PushError
-from push.importing import import_name
 from push.options import LIMIT_RANGES, OPTION_NAMES, Options, split_entries
-from push.workers import MAX_WORKERS
+from push.plumbing.importing import import_name
+from push.plumbing.workers import MAX_WORKERS
 from pushgp.configuration import Configuration, choice, real, setting, switch, whole
 
 STYLES = ("naive", "node-selection", "fair")

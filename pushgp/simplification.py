@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from push.opcodes import LIST
+from push.plumbing.workers import Workers
 from push.tree import Nodes
-from push.workers import Workers
 from pushgp.evaluation.referee import Referee
 
 Rng = np.random.Generator

@@ -12,10 +12,10 @@ import pytest
 
 import push
 import pushgp
-from push.importing import import_module
+from push.plumbing.importing import import_module
+from push.plumbing.workers import Workers, interruption
 from push.repl import session_file
 from push.repl.session import Session
-from push.workers import Workers, interruption
 from pushgp import operators
 from pushgp.runs.pools import Threads
 from tests.processes import command

@@ -13,8 +13,8 @@ from cgp.constraints.rules import Constraints, loaded
 from cgp.learning import LEARNER
 from cgp.settings import AceSettings, Settings
 from cgp.studies import ACE, ACE_LAYOUT, RUN, STANDARD
-from push.commands import INTERRUPTED, AsJson
-from push.files import read_text
+from push.plumbing.commands import INTERRUPTED, AsJson
+from push.plumbing.files import read_text
 from pushgp.commands.flags import Cluster, Out, Runs, UntilSolved, with_settings
 from pushgp.commands.tables import Targets, Test, Types, examples_named
 from pushgp.learning import LAYOUT

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from cgp.settings import OPERATORS
-from push.commands import AsJson
+from push.plumbing.commands import AsJson
 from pushgp.configuration import choice
 
 _BUILT_IN = OPERATORS[:-1]

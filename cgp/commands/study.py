@@ -8,9 +8,9 @@ import typer
 from cgp.constraints.rules import loaded
 from cgp.settings import Settings
 from cgp.studies import RUN, STANDARD, STUDIES
-from push.commands import AsJson
 from push.errors import PushError, unknown
-from push.importing import import_name
+from push.plumbing.commands import AsJson
+from push.plumbing.importing import import_name
 from pushgp.commands.flags import Cluster, Out, Problems, Runs, with_settings
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import grammar
 from push.errors import ParseError, PushError, unknown
-from push.files import read_text
+from push.plumbing.files import read_text
 
 Names = str | Iterable[str]
 Words = tuple[str, ...]

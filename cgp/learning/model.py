@@ -13,8 +13,8 @@ from cgp.trees.formula import parse
 from cgp.trees.functions import BOOLEAN, NUMERIC
 from cgp.trees.language import CONSTANT
 from push.errors import PushError
-from push.header import read_fields
-from push.importing import reference_to
+from push.plumbing.importing import reference_to
+from push.saving.header import read_fields
 from pushgp.learning.loading import FORMULA, FORMULA_TITLE, saved_columns
 from pushgp.learning.model import Answered, Model
 

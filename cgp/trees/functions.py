@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from push.errors import PushError, unknown
-from push.importing import import_name, reference_to
 from push.options import split_entries
+from push.plumbing.importing import import_name, reference_to
 
 MAX_ARITY = 6
 PROTECTION = 1e-9  # a divisor, or a logarithm's argument, this close to 0 counts as 0

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from push import vocabulary
+from push.data.outputs import output_name
 from push.debugging.display import code_text, stack_text, value_text
 from push.debugging.explaining import MOST_NOTES, why_nothing
 from push.debugging.glimpse import Glimpse
@@ -20,7 +21,6 @@ from push.engine.runner import Cancelled, Runner
 from push.engine.transfer import StateReader
 from push.errors import PushError, whole_number
 from push.opcodes import EXEC, LIST, OPCODES, STACK_NAMES
-from push.outputs import output_name
 from push.program import Program, as_program
 from push.running import seed_or_drawn, starting
 from push.state import State

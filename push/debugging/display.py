@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from push.data.literals import literal_text
 from push.dialects import dialect_named
-from push.literals import literal_text
 from push.program import Program
 from push.state import State
 from push.tree import Nodes

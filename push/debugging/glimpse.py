@@ -4,13 +4,13 @@ from typing import Any, cast
 
 import numpy as np
 
+from push.data.values import START, Words, unpack
 from push.debugging.display import first_points
 from push.dialects import Dialect
 from push.engine.memory import Memory
 from push.engine.transfer import StateReader
 from push.opcodes import CODE, EXEC, OUTPUTS, PRINTED, SEQUENCES, STRING, output_stack
 from push.program import Program
-from push.values import START, Words, unpack
 
 SEEN = 8  # items of each stack
 _LONGEST = 50  # points of code, or items of a sequence: more than a trace shows

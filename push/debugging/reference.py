@@ -9,8 +9,8 @@ from push.dialects import DIALECTS, Dialect
 from push.dialects.dialect import fold
 from push.engine.declaration import OWN, Instruction, Kind
 from push.errors import unknown
-from push.importing import reference_to
 from push.opcodes import STACK_NAMES
+from push.plumbing.importing import reference_to
 from push.vocabulary import Word
 
 _PREFACE = """\

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING
 
+from push.data.outputs import register_named
 from push.dialects.clojure import left_out
 from push.dialects.dialect import CLOJURE_LITERALS, Dialect, fold
 from push.dialects.push1 import PUSH1
 from push.dialects.push3 import PUSH3
 from push.errors import PushError, unknown
-from push.lazy import lazy_names
-from push.outputs import register_named
+from push.plumbing.lazy import lazy_names
 
 if TYPE_CHECKING:
     from push.dialects.clojush import CLOJUSH

@@ -4,11 +4,14 @@ import math
 import re
 from dataclasses import dataclass, field
 
-from push import pool, vocabulary
+from push import vocabulary
+from push.data import pool
+from push.data.literals import literal_text, read_literal
+from push.data.outputs import output_name, register_named
+from push.data.values import stack_of
 from push.dialects.dialect import Atom, Dialect, scalar_atom
 from push.engine.layout import Machine
 from push.errors import unknown
-from push.literals import literal_text, read_literal
 from push.opcodes import (
     CHAR,
     DATA,
@@ -23,9 +26,7 @@ from push.opcodes import (
     output_stack,
     register,
 )
-from push.outputs import output_name, register_named
 from push.state import Char
-from push.values import stack_of
 
 _TYPE = "(exec|code|zip|integer|float|boolean|char|string|genome|vector_[a-z]+)"
 _LEFT_OUT = {

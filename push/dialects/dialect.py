@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from push import vocabulary
+from push.data.literals import read_number
 from push.engine.declaration import Instruction
 from push.engine.layout import Machine
-from push.literals import read_number
 from push.opcodes import (
     AFTER_DO,
     AFTER_MAP,

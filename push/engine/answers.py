@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from push.data.values import START, Words, unpack
 from push.engine.cases import DTYPES, Cases
 from push.engine.heap import view_words, words
 from push.engine.lanes import case_word
@@ -17,7 +18,6 @@ from push.native import Pointer, compiled, copy, inline, kernel, pointer
 from push.native.memory import viewer
 from push.native.primitives import trailing_zeros
 from push.opcodes import BOOLEAN, OUTPUTS, PRINTED, STACKS, STRING, VECTOR_STRING, output_stack
-from push.values import START, Words, unpack
 
 _FIELDS = "output", "words", "word_count", "marks", "mark_count", "items", "capacity", "used"
 REQUEST = np.dtype([(name, np.int64) for name in (*_FIELDS, "wanted")], align=True)

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from push.data.values import check_value, pack, stack_of
 from push.engine.layout import LANES, LINE
 from push.engine.loop import CASES
 from push.errors import PushError
 from push.opcodes import BOOLEAN, FLOAT, INTEGER
-from push.values import check_value, pack, stack_of
 
 __all__ = ["DTYPES", "Cases", "check_value", "lay_out", "stack_of"]
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from push.data.values import START, Words
 from push.engine.layout import MOST_LIVE, POINTS
 from push.engine.loop import ROOM
 from push.opcodes import (
@@ -20,7 +21,6 @@ from push.opcodes import (
     VECTOR_STRING,
     output_stack,
 )
-from push.values import START, Words
 
 if TYPE_CHECKING:
     from push.engine.memory import Memory

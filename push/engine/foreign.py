@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numba import types
 
+from push.data.values import check_value, pack, stack_of, unpack
 from push.engine.columns import Lifted, lift
 from push.engine.declaration import Instruction
 from push.engine.lanes import lift_each
@@ -19,7 +20,6 @@ from push.native import compiled, inline
 from push.native.loops import unrolled
 from push.native.users import callback, compile_checked, with_fallback
 from push.opcodes import BOOLEAN, CHAR, FLOAT, INTEGER, STACK_NAMES, VECTOR_STRING
-from push.values import check_value, pack, stack_of, unpack
 
 ARGUMENT_TYPES = {INTEGER: types.int64, FLOAT: types.float64, BOOLEAN: types.boolean}
 

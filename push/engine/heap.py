@@ -4,7 +4,7 @@ A stack item is a one-word *handle*:
 
     INTEGER, FLOAT   offset * 2 for one word that all cases share;
                      offset * 2 + 1 for a column, where a case's word is at offset + its lane
-    CHAR, sequences  likewise; `push.values` describes a sequence's word
+    CHAR, sequences  likewise; `push.data.values` describes a sequence's word
     BOOLEAN          a bit for each case
     CODE             the index of a root node (a node is two words)
     NAME, TYPE       the symbol's number

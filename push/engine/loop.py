@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from push import tree
+from push.data.values import START
 from push.engine import groups
 from push.engine.heap import allocate_nodes, mark, nodes, pause, table, words
 from push.engine.layout import (
@@ -26,7 +27,6 @@ from push.native import Pointer, compiled, copy, inline, kernel, pointer
 from push.native.loops import fold_lanes
 from push.native.primitives import call, count_bits, leading_zeros, trailing_zeros
 from push.opcodes import BOOLEAN, CODE, EXEC, INTEGER, LIST, OPCODES, STACKS, TYPE
-from push.values import START
 
 FUEL = 2**21  # about 20 ms of work
 ROOM = 2**22  # words that a run may use before the kernel makes room

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from push.data.pool import untouched
 from push.engine.collector import collect
 from push.engine.layout import LINE, MACHINE, MOST_LIVE, STACK_SLACK
 from push.opcodes import DATA, EXEC, OUTPUTS, REGISTERS, STACKS
-from push.pool import untouched
 from push.tree import NODE
 
 EXEC_CAPACITY = 2**22

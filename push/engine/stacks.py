@@ -6,11 +6,11 @@ an instruction wants them.
 """
 
 from push import tree
+from push.data.values import START
 from push.engine.heap import nodes, refuse, view_words
 from push.engine.layout import DEPTH, LACKING, STACK_SLACK, Machine
 from push.native import Pointer, compiled, inline, pointer
 from push.opcodes import EXEC, INTEGER, OPCODES, TYPE
-from push.values import START
 
 NOTHING = 0  # in place of code: push nothing on EXEC
 

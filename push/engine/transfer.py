@@ -6,7 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from push import pool, vocabulary
+from push import vocabulary
+from push.data import pool
+from push.data.outputs import output_name, register_named
+from push.data.values import START, check_value, pack, unpack
 from push.dialects import Dialect
 from push.dialects.dialect import fold
 from push.engine import groups
@@ -35,10 +38,8 @@ from push.opcodes import (
     TYPES,
     output_stack,
 )
-from push.outputs import output_name, register_named
 from push.program import Program, as_program
 from push.state import State
-from push.values import START, check_value, pack, unpack
 
 _SEPARATE_POINTS = 2**22  # past this, programs share one copy of the heap, where code overlaps
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from push.data.pool import CHARACTERS, DIGIT, LETTER
 from push.engine.declaration import Boolean, Char, Float, Heap, Integer, Number, instruction
 from push.engine.sequences import pool
 from push.native import inline
-from push.pool import CHARACTERS, DIGIT, LETTER
 
 _A, _Z, _CASE = ord("A"), ord("Z"), ord("a") - ord("A")
 _BLANKS = tuple(b" \n\t")

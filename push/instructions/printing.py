@@ -2,6 +2,7 @@
 
 import math
 
+from push.data.literals import CHAR_NAMES, ESCAPES
 from push.engine.answers import place_of
 from push.engine.code import atom_value, end, is_list, settled
 from push.engine.declaration import (
@@ -33,7 +34,6 @@ from push.engine.sequences import (
 )
 from push.engine.stacks import depth, drop, has, items, peek
 from push.instructions.decimals import ascii_word, with_ascii, with_float, with_integer
-from push.literals import CHAR_NAMES, ESCAPES
 from push.native import Pointer, compiled, copy, inline
 from push.native.primitives import as_float, as_word, leading_zeros
 from push.opcodes import (

@@ -1,5 +1,6 @@
 """Instructions for strings alone."""
 
+from push.data.pool import CHARACTERS, LOWER, UPPER
 from push.engine.declaration import Boolean, Heap, Integer, Text, instruction
 from push.engine.heap import words
 from push.engine.sequences import (
@@ -15,7 +16,6 @@ from push.engine.sequences import (
 )
 from push.instructions.chars import properties
 from push.native import compiled, inline
-from push.pool import CHARACTERS, LOWER, UPPER
 
 _BASE = 0x5851F42D4C957F2D  # of the rolling hash
 

@@ -9,21 +9,21 @@ from pathlib import Path
 from typing import Any
 
 from push.atoms import enabled_atoms
+from push.data.inputs import read_input, read_items
 from push.debugging import reference
 from push.debugging.display import cut, item_text, visible
 from push.dialects import DIALECTS, dialect_named
 from push.errors import PushError, unknown
 from push.extending import users_instructions
-from push.files import read_text
-from push.header import TITLE, read_header
-from push.importing import import_module
-from push.inputs import read_input, read_items
 from push.options import OPTION_NAMES, Options
+from push.plumbing.files import read_text
+from push.plumbing.importing import import_module
 from push.program import parse
-from push.program_file import NO_CODE, loads, naming
 from push.repl import catalog, debugging, running, session_file
 from push.repl.lexing import split_commands
 from push.repl.session import Console, Quit, Session
+from push.saving.header import TITLE, read_header
+from push.saving.program_file import NO_CODE, loads, naming
 
 _COMMAND = re.compile(r"\s*(?::(\S*)|(help|quit|exit)(?!\S))(.*)", re.DOTALL | re.IGNORECASE)
 

@@ -3,13 +3,13 @@
 import sys
 from collections.abc import Iterator
 
-from push.commands import BAD_INPUT
 from push.errors import ParseError, PushError
-from push.files import MAX_CHARACTERS
-from push.header import TITLE
+from push.plumbing.commands import BAD_INPUT
+from push.plumbing.files import MAX_CHARACTERS
 from push.repl.commands import respond
 from push.repl.lexing import still_open
 from push.repl.session import Console, Quit, Session
+from push.saving.header import TITLE
 
 
 def converse(session: Session) -> int:

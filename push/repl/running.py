@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from push.data.values import stack_of
 from push.debugging.debugger import Debugger
 from push.debugging.display import counted, state_text
 from push.debugging.explaining import limit_notes, near_misses
@@ -17,7 +18,6 @@ from push.repl.catalog import COMMANDS
 from push.repl.session import Console, Replay, Session
 from push.running import seed_or_drawn
 from push.state import State
-from push.values import stack_of
 from push.vocabulary import WORDS
 
 # A typed line is not a whole program: it would only pile up on CODE, and push the inputs again.

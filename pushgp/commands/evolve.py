@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from push.commands import AsJson, Imports
+from push.plumbing.commands import AsJson, Imports
 from pushgp.commands.flags import Cluster, Out, Runs, UntilSolved, with_settings
 from pushgp.commands.tables import Fit, Targets, Test, Types, examples_named
 from pushgp.learning import LAYOUT, LEARNER

@@ -10,9 +10,9 @@ from typing import Annotated, Any
 
 import typer
 
-from push.commands import AsJson, Imports
 from push.errors import PushError, unknown
-from push.importing import import_name
+from push.plumbing.commands import AsJson, Imports
+from push.plumbing.importing import import_name
 from pushgp import testing
 from pushgp.configuration import choice, real
 from pushgp.settings import OPERATORS

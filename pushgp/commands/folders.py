@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from push.commands import AsJson, Imports
+from push.plumbing.commands import AsJson, Imports
 from pushgp.commands.flags import Cluster
 
 Directory = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that --out made.")]

@@ -11,8 +11,8 @@ from typing import Any
 
 import typer
 
-from push.commands import INTERRUPTED
 from push.errors import whole_number
+from push.plumbing.commands import INTERRUPTED
 from pushgp.commands.progress import GenerationTable, live_console
 from pushgp.commands.showing import show_result, show_tables
 from pushgp.runs import lone

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from push.commands import Imports
+from push.plumbing.commands import Imports
 
 _FROM = "A folder that `evolve TABLE --out` made, or the program saved in it."
 

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
-from push.commands import AsJson, Imports
 from push.errors import unknown
-from push.importing import import_name
+from push.plumbing.commands import AsJson, Imports
+from push.plumbing.importing import import_name
 from pushgp.commands.flags import Cluster, Out, Problems, Runs, with_settings
 from pushgp.settings import Settings
 

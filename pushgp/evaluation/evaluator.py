@@ -15,9 +15,9 @@ from push.engine.runner import Answers, Cancelled, borrowed
 from push.errors import PushError
 from push.opcodes import SEQUENCES
 from push.options import Options
+from push.plumbing.workers import Workers
 from push.program import Program
 from push.tree import Nodes
-from push.workers import Workers
 from pushgp.evaluation.scoring import Errors, Scorer, Words
 from pushgp.problems.problem import Problem
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from push.draws import subkey
-from push.workers import Workers
+from push.plumbing.workers import Workers
 from pushgp.evaluation.evaluator import Evaluator, FunctionEvaluator, Rows
 from pushgp.evaluation.scoring import Errors
 from pushgp.population import Population

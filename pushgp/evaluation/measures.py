@@ -5,6 +5,7 @@ A word is a number, or the start and length of a sequence. `Scales` has the rest
 
 from typing import Any, NamedTuple
 
+from push.data.values import START
 from push.engine.scalars import DECODERS, decode_integer
 from push.errors import PushError
 from push.native import Pointer, inline
@@ -20,7 +21,6 @@ from push.opcodes import (
     VECTOR_INTEGER,
     VECTORS,
 )
-from push.values import START
 from pushgp.configuration import choice
 from pushgp.errors import absolute_error, edit_distance
 

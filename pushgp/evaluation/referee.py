@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from push.draws import subkey
+from push.plumbing.workers import Workers
 from push.tree import Nodes
-from push.workers import Workers
 from pushgp.evaluation.evaluator import CaseSet, Evaluator, FunctionEvaluator, Rows
 from pushgp.evaluation.scoring import Errors
 from pushgp.population import Population

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from push.data.values import pack, unpack
 from push.engine.layout import LANES, MARKS, NO_ANSWER
 from push.engine.runner import Answers
 from push.engine.scalars import DECODERS
 from push.native import inline, kernel, pointer
 from push.opcodes import BOOLEAN, FLOAT, INTEGER, SEQUENCES
-from push.values import pack, unpack
 from pushgp.errors import SYMBOLS
 from pushgp.evaluation.measures import Scales, error_name, measure
 from pushgp.problems.problem import Problem, Target

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from push.literals import literal_text
+from push.data.literals import literal_text
 from push.state import Char
 from pushgp.learning.errors import is_categorical
 from pushgp.learning.examples import NUMBERS, Rows

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from push.literals import literal_text
+from push.data.literals import literal_text
 from pushgp.learning.errors import is_categorical
 from pushgp.learning.linear import Floats
 from pushgp.tables.table import Column

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from push.data.outputs import output_name
 from push.dialects import CLOJUSH
 from push.opcodes import ELEMENTS, STACK_NAMES
-from push.outputs import output_name
 from pushgp.learning.constants import constants_for
 from pushgp.learning.errors import is_categorical
 from pushgp.learning.examples import NUMBERS, Rows

@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 from typing import Any
 
-from push import program_file
+from push.data.outputs import output_named
 from push.errors import PushError
-from push.files import read_text
 from push.opcodes import output_stack
-from push.outputs import output_named
+from push.plumbing.files import read_text
+from push.saving import program_file
 from pushgp.learning.model import BEST, Model, PushModel
 from pushgp.problems.problem import TYPES
 from pushgp.runs.system import import_ours

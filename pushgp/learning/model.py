@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from push import program_file
+from push.data.outputs import output_named
 from push.dialects import dialect_named
 from push.engine.cases import DTYPES, lay_out_columns
 from push.engine.layout import NO_ANSWER
 from push.engine.runner import Answers, borrowed
 from push.errors import PushError
-from push.outputs import output_named
+from push.saving import program_file
 from pushgp.problems.columns import columns_of, typed
 from pushgp.problems.problem import TYPES
 from pushgp.tables.names import match

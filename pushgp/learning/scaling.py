@@ -7,8 +7,8 @@ from push.engine.layout import LANES, MARKS, NO_ANSWER
 from push.engine.runner import Answers
 from push.native import kernel, pointer
 from push.options import Options
+from push.plumbing.workers import Workers
 from push.tree import Nodes
-from push.workers import Workers
 from pushgp.evaluation.evaluator import CaseSet, Evaluator, Rows, Scores
 from pushgp.evaluation.scoring import PENALTY, Errors, Scorer, Words
 from pushgp.evolution import Run

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from push.outputs import output_name
+from push.data.outputs import output_name
 from push.program import Program, parse
 from push.running import run_cases
 from pushgp.evolution import Run

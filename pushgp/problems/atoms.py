@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from push import vocabulary
 from push.atoms import Atoms
+from push.data.outputs import output_name
 from push.dialects import CLOJUSH
 from push.dialects.push1 import FIGURE_1
 from push.errors import PushError
@@ -21,7 +22,6 @@ from push.opcodes import (
     STRING,
     VECTORS,
 )
-from push.outputs import output_name
 from pushgp.problems.problem import Problem
 from pushgp.problems.psb2.declaration import CONSTANT_SHARE, INPUT_SHARE
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from push.literals import literal_text
+from push.data.literals import literal_text
 from push.state import Char
 from pushgp.problems.atoms import gene_pool
 from pushgp.problems.problem import Problem

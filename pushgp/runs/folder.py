@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from push.errors import PushError
-from push.files import write_bytes
+from push.plumbing.files import write_bytes
 from pushgp.runs.plan import Cell, Plan
 from pushgp.runs.storing import FORMAT, check_format, dumps, find_function, from_json, loads, pack
 

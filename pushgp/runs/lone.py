@@ -6,8 +6,8 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
-from push import program_file
 from push.errors import PushError
+from push.saving import program_file
 from pushgp.results import Interrupted, Result
 from pushgp.runs.checkpoints import checkpoint_of, restore
 from pushgp.runs.folder import Folder, Place

@@ -8,8 +8,8 @@ from threading import Event
 from typing import Any
 
 from push.errors import PushError
-from push.extras import needs_extra
-from push.workers import MAX_WORKERS, count_workers, interruption
+from push.plumbing.extras import needs_extra
+from push.plumbing.workers import MAX_WORKERS, count_workers, interruption
 from pushgp.configuration import whole
 from pushgp.runs import turns
 from pushgp.runs.plan import Plan

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from push import Char
 from push.errors import PushError
-from push.importing import import_name, reference_to
+from push.plumbing.importing import import_name, reference_to
 from pushgp.runs.system import import_ours
 
 FORMAT = 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
 from push.errors import PushError
-from push.importing import import_name
+from push.plumbing.importing import import_name
 
 PUSHGP = "pushgp.evolution:Run"
 _OUR_PACKAGES = ("push", "pushgp", "cgp")

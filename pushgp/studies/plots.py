@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from push.extras import needs_extra
+from push.plumbing.extras import needs_extra
 from pushgp.studies.layout import Plot, Row
 from pushgp.studies.tables import label_names
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from push.errors import PushError
-from push.files import write_text
+from push.plumbing.files import write_text
 from pushgp.runs.folder import Folder, Place
 from pushgp.studies import plots, tables
 from pushgp.studies.layout import Row

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from push.lazy import lazy_names
+from push.plumbing.lazy import lazy_names
 
 if TYPE_CHECKING:
     from pushgp.tables.reading import read_inputs, read_table

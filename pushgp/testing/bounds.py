@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from push.errors import whole_number
-from push.extras import needs_extra
+from push.plumbing.extras import needs_extra
 from pushgp.configuration import real
 from pushgp.testing.strategies import programs
 from pushgp.testing.subject import Operator, Subject, size_of

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from push.extras import needs_extra
+from push.plumbing.extras import needs_extra
 from pushgp.testing.estimates import Estimate
 from pushgp.testing.report import Report
 

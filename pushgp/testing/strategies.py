@@ -7,9 +7,9 @@ from push.atoms import Atoms
 from push.dialects import Dialect, dialect_named
 from push.dialects.dialect import word_float
 from push.errors import whole_number
-from push.extras import needs_extra
 from push.opcodes import FLOAT, LITERAL
 from push.options import split_entries
+from push.plumbing.extras import needs_extra
 from push.program import Program, parse
 from pushgp.operators import Entries
 

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 import push
+from push.data.literals import literal_text
 from push.dialects import CLOJUSH
 from push.engine.answers import Answers
 from push.engine.cases import lay_out
 from push.engine.layout import NO_ANSWER
 from push.engine.runner import borrowed
-from push.literals import literal_text
 from push.opcodes import CHAR, DATA, FLOAT, PRINTED, STACK_NAMES, STRING, VECTOR_FLOAT, register
 
 from .rows import WORDS

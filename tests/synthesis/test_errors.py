@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import push
 import pushgp
 from push.dialects import CLOJUSH
-from push.workers import Workers
+from push.plumbing.workers import Workers
 from pushgp import Problem
 from pushgp.evaluation import Evaluator
 

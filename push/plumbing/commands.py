@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from push.errors import PushError
-from push.importing import import_module
+from push.plumbing.importing import import_module
 
 BAD_INPUT, INTERRUPTED = 2, 130
 

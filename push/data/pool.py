@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from push.data.values import Words, pack, unpack
 from push.errors import PushError
 from push.opcodes import STRING
-from push.values import Words, pack, unpack
 
 SIZE = 2**26
 CHARACTERS = 2**16  # as in Java; others have no case, and are neither letters nor digits

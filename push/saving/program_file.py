@@ -8,10 +8,10 @@ from os import PathLike
 from typing import Any
 
 from push.errors import ParseError, PushError
-from push.files import read_text, write_text
-from push.header import header_for, read_header
+from push.plumbing.files import read_text, write_text
 from push.program import Program, as_program, parse
 from push.running import run
+from push.saving.header import header_for, read_header
 from push.state import State
 
 NO_CODE = re.compile(r"(?:\s|;[^\r\n]*+)*+")

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from push.data.literals import read_literal
 from push.errors import ParseError, PushError
-from push.literals import read_literal
 from push.opcodes import BOOLEAN, DATA, EMPTY_VECTOR, LITERAL, VECTORS
 from push.program import Program, parse
 

@@ -4,8 +4,8 @@ import math
 import re
 from typing import Any
 
+from push.data.values import is_vector, stack_of
 from push.state import Char
-from push.values import is_vector, stack_of
 
 STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
 CHAR = r'\\[\s\S][^\s();"\[\]\\,]*+'

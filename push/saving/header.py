@@ -20,8 +20,8 @@ import numpy as np
 from push.dialects import Dialect, dialect_named
 from push.dialects.dialect import fold
 from push.errors import PushError
-from push.importing import reference_to
 from push.options import Options
+from push.plumbing.importing import reference_to
 from push.program import Program
 
 VERSION = 1

@@ -1,0 +1,1 @@
+"""Programs outside this process: in readable files, and packed for checkpoints."""
