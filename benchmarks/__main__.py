@@ -2,6 +2,10 @@
 
 import argparse
 import importlib
+import tempfile
+from pathlib import Path
+
+from benchmarks.peers import at_hand
 
 # Each is a module here with a `run(peers)`.
 BENCHMARKS = [
@@ -14,10 +18,18 @@ BENCHMARKS = [
 
 parser = argparse.ArgumentParser(description="Time this project, beside the peers at hand.")
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
-parser.add_argument("--peer", action="append", default=[], metavar="NAME=COMMAND")
+parser.add_argument(
+    "--peer",
+    action="append",
+    default=[],
+    metavar="NAME=COMMAND",
+    help="a command that prints that peer's rate; for pyshgp or deap, a Python that has it",
+)
 arguments = parser.parse_args()
 if unknown := set(arguments.names) - set(BENCHMARKS):
     parser.error(f"no such benchmark: {', '.join(unknown)}")
-peers = dict(peer.partition("=")[::2] for peer in arguments.peer)
-for name in arguments.names or BENCHMARKS:
-    importlib.import_module(f"benchmarks.{name}").run(peers)
+given = dict(peer.partition("=")[::2] for peer in arguments.peer)
+with tempfile.TemporaryDirectory() as scratch:
+    peers = at_hand(given, Path(scratch))
+    for name in arguments.names or BENCHMARKS:
+        importlib.import_module(f"benchmarks.{name}").run(peers)

@@ -87,25 +87,34 @@ def _duration(seconds: float) -> str:
     return f"{seconds * 1e9:.3g} ns"
 
 
-def peer_output(command: str, given: str = "") -> str:
-    return subprocess.run(
-        shlex.split(command), input=given, capture_output=True, text=True, check=True
-    ).stdout
-
-
 def compare(
     title: str, ours: Callable[[], float], peers: Peers, names: list[str], given: str = ""
 ) -> None:
-    """Print our rate, and its median ratio to that of each named peer that is at hand.
+    """Print our rate, and its median ratio to that of each named peer, if it is at hand.
 
-    A peer's command reads `given`, and prints its own rate on its first line.
+    A peer's command reads `given`, and prints its own rate on its first line. Words after a
+    peer's name are arguments for it.
     """
-    rates, ratios = [], {name: [] for name in names if name in peers}
-    for _ in range(ROUNDS if ratios else 1):
-        for name, found in ratios.items():
-            theirs = float(peer_output(peers[name], given).split()[0])
+    rates, beside, missing = [], "", []
+    for label in names:
+        name, *arguments = label.split()
+        if name not in peers:
+            missing.append(name)
+            continue
+        ratios = []
+        for _ in range(ROUNDS):
+            theirs = _rate([*shlex.split(peers[name]), *arguments], given)
             rates.append(ours())
-            found.append(rates[-1] / theirs)
-    rate = statistics.median(rates or [ours()])
-    beside = "".join(f"  {statistics.median(found):.1f}x {name}" for name, found in ratios.items())
-    print(f"{title:58} {rate:13,.0f}/s{beside}", flush=True)
+            ratios.append(rates[-1] / theirs)
+        ratio = statistics.median(ratios)
+        beside += f"  {ratio:,.{1 if ratio < 100 else 0}f}x {label}"
+    if missing:
+        beside += f"  (not at hand: {', '.join(dict.fromkeys(missing))})"
+    print(f"{title:58} {statistics.median(rates or [ours()]):13,.0f}/s{beside}", flush=True)
+
+
+def _rate(words: list[str], given: str) -> float:
+    done = subprocess.run(words, input=given, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{shlex.join(words)} failed:\n{done.stderr}")
+    return float(done.stdout.split()[0])
