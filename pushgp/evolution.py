@@ -15,6 +15,7 @@ from push.errors import PushError
 from push.plumbing.workers import Workers
 from push.program import Program, parse
 from push.saving.portable import from_portable, to_portable
+from pushgp import mixing
 from pushgp.breeding import Breeder
 from pushgp.evaluation import Evaluator, Examiner, FunctionEvaluator, Referee
 from pushgp.methods import resolve
@@ -150,7 +151,7 @@ class Run:
         operators = self._breed(key, children, workers)
         programs = self._expressed(children)
         kept = self._examiner.examine(programs, number, key, workers)
-        best, sizes = int(programs.errors.argmin()), programs.sizes
+        best = int(programs.errors.argmin())
         error, record, genome = float(programs.errors[best]), self.best, self.best_genome
         if self.settings.downsample != "none":
             best, error, held = self._referee.judge(programs, record and record[0].nodes, workers)
@@ -159,10 +160,7 @@ class Run:
         if record is None or error < record[1]:
             record = Program(programs.tree(best), self.dialect), error
             genome = Program(children.tree(best), self.dialect)
-        mean_size = int(sizes.sum()) / len(sizes)
-        generation = Generation(
-            number, error, int(sizes[best]), mean_size, int(sizes.max()), operators
-        )
+        generation = Generation.of(number, error, best, programs.sizes, operators)
         self.best, self.best_genome, self._examiner.kept = record, genome, kept
         self.population, self._spare = children, self.population
         self.history.append(generation)
@@ -189,8 +187,7 @@ class Run:
 
         workers.share(work, settings.population, 1 + _LEAST_SHARE // cost)
         names = [getattr(op, "__name__", str(op)) for op in self._breeder.operators]
-        rows = sum(tallies[1:], tallies[0]).tolist() if tallies else []
-        return {name: OperatorTally(*row) for name, row in zip(names, rows, strict=False)}
+        return mixing.summed(names, tallies)
 
     def _expressed(self, individuals: Population) -> Population:
         return self._translator.programs(individuals) if self._translator else individuals

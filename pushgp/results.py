@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field, fields, replace
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from push.program import Program
+    from numpy.typing import NDArray
+
     from push.state import State
 
-_SUMMARY = "seed solved generation program size train_error test_error individuals seconds".split()
+P = TypeVar("P")
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,23 @@ class Generation:
     operators: dict[str, OperatorTally]
 
     @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> Generation:
+    def of(
+        cls,
+        number: int,
+        error: float,
+        best: int,
+        sizes: NDArray[Any],
+        operators: dict[str, OperatorTally],
+    ) -> Generation:
+        """From each individual's size. `best` is the index of the one with that error."""
+        mean_size = int(sizes.sum()) / len(sizes)
+        return cls(number, error, int(sizes[best]), mean_size, int(sizes.max()), operators)
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> Generation:
         """The inverse of `dataclasses.asdict`."""
-        operators = {name: OperatorTally(**tally) for name, tally in fields["operators"].items()}
-        return replace(cls(**fields), operators=operators)
+        operators = {name: OperatorTally(**tally) for name, tally in saved["operators"].items()}
+        return replace(cls(**saved), operators=operators)
 
     @property
     def replications(self) -> int:
@@ -54,18 +68,24 @@ class Generation:
 
 
 @dataclass(frozen=True)
-class Result:
-    """The best program of a run: the first to reach the lowest error, simplified if asked."""
+class BaseResult(Generic[P]):
+    """What every kind of run reports, and `--json` prints."""
 
     seed: int
     solved: bool  # it has no training error
     generation: int  # the last one evaluated
-    program: Program
+    program: P
     size: int
     train_error: float
     test_error: float | None
     individuals: int  # population x generations evaluated
     seconds: float  # without start-up and compiling
+
+
+@dataclass(frozen=True)
+class Result(BaseResult["Program"]):
+    """The best program of a run: the first to reach the lowest error, simplified if asked."""
+
     options: dict[str, Any] = field(repr=False)  # for `push.run`, to run it as it was evolved
     history: list[Generation] = field(repr=False)
 
@@ -86,7 +106,8 @@ class Result:
 
 def summary_of(result: Any, *more: str) -> dict[str, Any]:
     """The line that `--json` prints. JSON has no infinity or NaN, so such an error is null."""
-    line = {name: getattr(result, name) for name in (*_SUMMARY, *more)}
+    names = *(each.name for each in fields(BaseResult)), *more
+    line = {name: getattr(result, name) for name in names}
     errors = {name: line[name] for name in ("train_error", "test_error") if line[name] is not None}
     nulls = {name: None for name, error in errors.items() if not math.isfinite(error)}
     return line | nulls | {"program": str(result.program)}
