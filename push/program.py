@@ -3,6 +3,7 @@
 import html
 import itertools
 import re
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -115,21 +116,21 @@ def parse(text: str, dialect: str | None = None) -> Program:
     if not isinstance(text, str):
         raise PushError(f"a program is text or a push.Program, not {type(text).__name__}")
     _check_size(text)
-    sizes, tokens = _flatten(grammar.parse("push", text))
-    if len(sizes) > MAX_POINTS:
+    parsed = grammar.parse("push", text)
+    points, sizes = _flatten(parsed)
+    if len(points) > MAX_POINTS:
         raise _too_large()
-    symbols = dict.fromkeys(token for token in tokens if token is not None)
-    language = dialect_of(symbols) if dialect is None else dialect_named(dialect)
-    atoms: dict[Any, tuple[int, int]] = {None: (LIST, 0)}
-    for symbol in symbols:
+    atoms = dict.fromkeys(points, (LIST, 1, 0))
+    language = dialect_of(atoms) if dialect is None else dialect_named(dialect)
+    for atom in filter(None, atoms):
         try:
-            atoms[symbol] = language.read_atom(symbol)
+            op, value = language.read_atom(atom)
         except ValueError as error:
-            raise ParseError(str(error), text, symbol.start_pos) from None
-    rows = [
-        (atoms[token][0], size, atoms[token][1]) for token, size in zip(tokens, sizes, strict=True)
-    ]
-    return Program(np.array(rows, NODE), language)
+            raise ParseError(str(error), text, _position(atom, parsed)) from None
+        atoms[atom] = op, 1, value
+    nodes = np.fromiter(map(atoms.get, points), NODE, len(points))
+    nodes["size"] = sizes
+    return Program(nodes, language)
 
 
 def as_program(program: Program | str, dialect: str | None = None) -> Program:
@@ -152,19 +153,35 @@ def _too_large() -> PushError:
     return PushError(f"the program has more than {MAX_POINTS:,} points")
 
 
-def _flatten(parsed: Any) -> tuple[list[int], list[Any]]:
-    """Each point's size and token, in prefix order. A list has no token."""
+def _flatten(parsed: Any) -> tuple[list[str], list[int]]:
+    """Each point's text and size, in prefix order. A list's text is empty."""
+    points: list[str] = []
     sizes: list[int] = []
-    tokens: list[Any] = []
-    pending = [parsed.children[0] if len(parsed.children) == 1 else parsed]
+    pending = [parsed]
     while pending:
         item = pending.pop()
         if isinstance(item, int):  # the list that began there has ended
             sizes[item] = len(sizes) - item
             continue
-        is_atom = isinstance(item, str)
-        if not is_atom:
+        if isinstance(item, str):
+            found = _atoms(item)
+        else:
+            found = [""]
             pending += [len(sizes), *reversed(item.children)]
-        sizes.append(1)
-        tokens.append(item if is_atom else None)
-    return sizes, tokens
+        points += found
+        sizes += [1] * len(found)
+    is_one_item = len(sizes) > 1 and sizes[1] == len(sizes) - 1
+    return (points[1:], sizes[1:]) if is_one_item else (points, sizes)
+
+
+def _atoms(token: Any) -> list[str]:
+    return token.split() if token.type == "SYMBOLS" else [token.value]
+
+
+def _position(atom: str, parsed: Any) -> int:
+    """Where an atom first appears in the text."""
+    items = (item for tree in parsed.iter_subtrees_topdown() for item in tree.children)
+    tokens = (item for item in items if isinstance(item, str) and atom in _atoms(item))
+    first: Any = min(tokens, key=attrgetter("start_pos"))
+    whole = re.finditer(rf"(?<!\S){re.escape(atom)}(?!\S)", first)
+    return first.start_pos + next(whole).start()

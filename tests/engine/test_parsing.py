@@ -39,6 +39,8 @@ def test_reading_and_printing(text, printed, size):
         (")", 1, 1, "closes nothing"),
         ("(1\n\t9223372036854775808)", 2, 2, "does not fit"),
         ("9" * 5000, 1, 1, "does not fit"),
+        ("(a1e999 1e999x\n 1e999 (1e999))", 2, 2, "too large"),
+        ("((1e999) 1e999)", 1, 3, "too large"),
         ("(1 1e999)", 1, 4, "too large"),
         ("(1 \x00)", 1, 4, "unexpected character"),
     ],
