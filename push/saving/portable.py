@@ -3,8 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from push import tree
 from push.dialects import Dialect
 from push.errors import PushError
+from push.native import kernel
 from push.opcodes import LIST
 from push.tree import NODE, Nodes
 
@@ -32,12 +34,16 @@ def from_portable(texts: list[str], rows: NDArray[np.int32], dialect: Dialect) -
     return nodes
 
 
+@kernel
 def _well_formed(nodes: Nodes) -> bool:
-    ends = [len(nodes)]
-    for at, (op, size, _) in enumerate(nodes.tolist()):
-        while ends[-1] == at:
-            ends.pop()
-        if size < 1 or at + size > ends[-1] or (size > 1 and op != LIST):
+    """Whether only lists have members, and those fill them exactly."""
+    for root in range(len(nodes) - 1, -1, -1):  # backwards, so that members are checked first
+        end = tree.end(nodes, root)
+        if not root < end <= len(nodes) or (end > root + 1 and nodes[root]["op"] != LIST):
             return False
-        ends.append(at + size)
+        at = root + 1
+        while at < end:
+            at = tree.end(nodes, at)
+        if at != end:
+            return False
     return True
