@@ -10,6 +10,7 @@ from benchmarks.peers import at_hand
 # Each is a module here with a `run(peers)`.
 BENCHMARKS = [
     "interpreter",
+    "language",
     "evolution",
     "synthesis",
     "trees",
