@@ -2,17 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from cgp.constraints.rules import Constraints
-from cgp.results import Result
 from push.plumbing.lazy import lazy_names
 
 if TYPE_CHECKING:
     from cgp.adaptation.ace import Ace
+    from cgp.constraints.rules import Constraints
     from cgp.estimators import CGPRegressor as CGPRegressor
     from cgp.evolution import Run
     from cgp.evolving import ace, evolve
     from cgp.operators.single import Operators
     from cgp.problems import Problem
+    from cgp.results import Result
     from cgp.settings import Settings
     from cgp.trees.formula import Tree, parse
 
@@ -20,11 +20,13 @@ __getattr__ = lazy_names(
     __name__,
     {
         "adaptation.ace": ["Ace"],
+        "constraints.rules": ["Constraints"],
         "estimators": ["CGPRegressor"],  # not in __all__: it needs an extra
         "operators.single": ["Operators"],
         "evolution": ["Run"],
         "evolving": ["ace", "evolve"],
         "problems": ["Problem"],
+        "results": ["Result"],
         "settings": ["Settings"],
         "trees.formula": ["Tree", "parse"],
     },

@@ -10,6 +10,7 @@ from typing import Any
 from push.data.literals import STRING, VECTOR
 from push.errors import PushError, unknown, whole_number
 
+# A string, a vector or a character may hold a blank or a comma.
 _ENTRY = re.compile(rf"(?:{STRING}|{VECTOR}|\\\S|[^\s,])+")
 
 LIMIT_RANGES = {
@@ -18,9 +19,6 @@ LIMIT_RANGES = {
     "depth_limit": (0, 10_000_000),
     "length_limit": (0, 1_000_000),
 }
-# A string, a vector or a character may hold a blank or a comma.
-_STRING = r'"(?:\\.|[^"\\])*"'
-_ENTRY = re.compile(rf'(?:{_STRING}|\[(?:{_STRING}|[^\]\["])*\]|\\\S|[^\s,])+')
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from push.plumbing.lazy import lazy_names
-from pushgp.results import Generation, Interrupted, Result
 
 if TYPE_CHECKING:
     from pushgp.estimators import PushClassifier as PushClassifier
@@ -12,6 +11,7 @@ if TYPE_CHECKING:
     from pushgp.evolving import evolve, resume
     from pushgp.learning.loading import load
     from pushgp.problems.problem import Problem
+    from pushgp.results import Generation, Interrupted, Result
     from pushgp.settings import Settings
     from pushgp.studies.outcome import Outcome
     from pushgp.studies.report import report
@@ -25,6 +25,7 @@ __getattr__ = lazy_names(
         "evolving": ["evolve", "resume"],
         "learning.loading": ["load"],
         "problems.problem": ["Problem"],
+        "results": ["Generation", "Interrupted", "Result"],
         "settings": ["Settings"],
         "studies.outcome": ["Outcome"],
         "studies.report": ["report"],

@@ -1,6 +1,8 @@
 """What the `push`, `pushgp` and `cgp` commands share."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -11,8 +13,9 @@ import typer
 
 from push.errors import PushError
 from push.plumbing.importing import import_module
+from push.plumbing.launching import INTERRUPTED as INTERRUPTED
 
-BAD_INPUT, INTERRUPTED = 2, 130
+BAD_INPUT = 2
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines, and nothing else.")]
 
@@ -63,13 +66,21 @@ def new_app(summary: str, no_args_is_help: bool = True) -> typer.Typer:
     )
 
 
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed; in this order, each gets its usual descriptor
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 - it lasts for the process
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")  # as standard error does
+
+
 def entry_point(app: typer.Typer) -> Callable[[], None]:
     """A `main` that turns bad input into a message and exit status 2."""
 
     def main() -> None:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads slow start-up
-        if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
-            sys.stdout.reconfigure(errors="backslashreplace")  # as standard error does
+        atexit.register(gc.freeze)  # collecting Numba's objects on the way out takes 0.1 s
+        _prepare_streams()
         try:
             try:
                 app()

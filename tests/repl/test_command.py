@@ -107,3 +107,16 @@ def test_a_saved_program_can_be_piped(arguments):
 def test_the_prompt_needs_neither_numba_nor_numpy():
     source = "import sys, push.cli, push.repl.terminal; print({'numba', 'numpy'} & {*sys.modules})"
     assert command("python", "-c", source).stdout == "set()\n"
+
+
+@pytest.mark.parametrize("line", ["push <&-", "push >&- </dev/null", "push run -e 1 <&- >&- 2>&-"])
+def test_a_closed_stream_is_an_empty_one(line):
+    done = command("sh", "-c", f"python -m {line}")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("package", ["push", "pushgp", "cgp"])
+def test_ctrl_c_while_a_command_loads_is_quiet(package, tmp_path):
+    (tmp_path / "dataclasses.py").write_text("raise KeyboardInterrupt")  # among the first imports
+    done = command("python", "-m", package, "--help", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (130, "")

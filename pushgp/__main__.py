@@ -1,0 +1,11 @@
+"""The `pushgp` command, or `python -m pushgp`."""
+
+from push.plumbing.launching import launch
+
+
+def main() -> None:
+    launch("pushgp.cli")
+
+
+if __name__ == "__main__":
+    main()
