@@ -6,8 +6,6 @@ from numpy.typing import NDArray
 from push.draws import mix
 from push.native import Pointer, inline, kernel, pointer
 
-_ODD = 0x2545F4914F6CDD1D
-
 
 def first_equals(
     words: NDArray[np.int64], starts: NDArray[np.int64], lengths: NDArray[np.int64]
@@ -29,9 +27,9 @@ def _find(
     words, mask = pointer(array), len(slots) - 1
     for index in range(len(starts)):
         start, length, digest = starts[index], lengths[index], 0
-        for at in range(start, start + length):
-            digest = (digest ^ (digest >> 29) ^ words[at]) * _ODD
-        slot = mix(digest, length) & mask
+        for offset in range(length):
+            digest += mix(words[start + offset], offset)  # a sum, so that the loop vectorises
+        slot = digest & mask
         while slots[slot] >= 0:
             other = slots[slot]
             if lengths[other] == length and _same(words, starts[other], start, length):
