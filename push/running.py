@@ -133,6 +133,8 @@ def _continuing(program: Program | str, dialect: str | None, state: State | None
 
 
 def _rows(cases: Any) -> Any:
+    if isinstance(cases, list):
+        return cases
     if hasattr(cases, "itertuples"):  # a DataFrame, whose columns keep their own types
         return list(cases.itertuples(index=False))
     if not isinstance(cases, Iterable) or isinstance(cases, str):

@@ -30,7 +30,8 @@ from push.state import Char
 Words: TypeAlias = NDArray[np.int64]
 
 START = 2**32 - 1  # masks the start of a sequence, or of a run of code
-_VECTOR_OF = {ELEMENTS[vector]: vector for vector in VECTORS}
+_VECTOR_OF: dict[int | None, int] = {ELEMENTS[vector]: vector for vector in VECTORS}
+_PLAIN = {int: INTEGER, float: FLOAT, bool: BOOLEAN, Char: CHAR, str: STRING}
 _TEXT = "utf-32-le", "surrogatepass"
 
 
@@ -49,7 +50,24 @@ def stack_of(value: Any) -> int | None:
     kinds = {-1 if is_vector(item) else stack_of(item) for item in value} or {INTEGER}
     if kinds == {INTEGER, FLOAT}:
         return VECTOR_FLOAT
-    return _VECTOR_OF.get(kinds.pop() or 0) if len(kinds) == 1 and None not in kinds else None
+    return _VECTOR_OF.get(kinds.pop()) if len(kinds) == 1 else None
+
+
+def common_stack(values: Sequence[Any]) -> int | None:
+    """The stack of all these values, if they are plain Python and sound. None proves nothing.
+
+    It is many times quicker than `check_value` on each, which alone can say what is wrong.
+    """
+    kind, *others = set(map(type, values)) or [int]
+    if others:
+        return None
+    if kind is list:
+        items = list(itertools.chain.from_iterable(values))
+        element = None if list in map(type, items[:1]) else common_stack(items)
+        return _VECTOR_OF.get(element) if element == INTEGER or all(values) else None
+    if kind is int and not -(2**63) <= min(values, default=0) <= max(values, default=0) < 2**63:
+        return None
+    return None if kind is float and not all(map(math.isfinite, values)) else _PLAIN.get(kind)
 
 
 def is_vector(value: Any) -> bool:

@@ -1,23 +1,22 @@
 """Rows of inputs, laid out as the heap holds them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from push.data.values import check_value, pack, stack_of
+from push.data.values import check_value, common_stack, pack, stack_of
 from push.engine.layout import LANES, LINE
 from push.engine.loop import CASES
 from push.errors import PushError
 from push.opcodes import BOOLEAN, FLOAT, INTEGER
 
-__all__ = ["DTYPES", "Cases", "check_value", "lay_out", "stack_of"]
-
 DTYPES: dict[int, Any] = {INTEGER: np.int64, FLOAT: np.float64, BOOLEAN: np.bool_}
 _STACKS = {"i": INTEGER, "u": INTEGER, "f": FLOAT, "b": BOOLEAN}
-_SCALARS = frozenset((int, float, bool, np.int64, np.float64, np.bool_))
+_SCALARS = frozenset((int, float, bool, str, np.int64, np.float64, np.bool_))
 _MOST_ITEMS = 2**28
 _SLAB = 2**22  # inputs in one layout, to bound the memory that each worker's copy takes
 
@@ -46,9 +45,17 @@ class Cases:
         return job // self.blocks * len(self) + job % self.blocks * LANES
 
 
-def lay_out(rows: Any, types: Sequence[int] | None = None) -> Iterator[Cases]:
-    """The rows as one or more `Cases`. Without `types`, a value's own type decides its stack."""
-    for numbers, stacks, columns in _typed_columns(rows, types):
+def lay_out(rows: Any) -> Iterator[Cases]:
+    """The rows as one or more `Cases`. A value's own type decides its stack."""
+    if isinstance(rows, np.ndarray) and rows.ndim == 2 and rows.dtype.kind in _STACKS:
+        groups = [(np.arange(len(rows)), list(rows.T))] if len(rows) else []
+    elif plain := _plain_columns(rows):
+        yield from lay_out_columns(np.arange(len(rows)), *plain)
+        return
+    else:
+        groups = _columns_by_types(rows)
+    for numbers, columns in groups:
+        stacks = [_checked(column, index, numbers) for index, column in enumerate(columns)]
         yield from lay_out_columns(numbers, stacks, columns)
 
 
@@ -62,45 +69,43 @@ def lay_out_columns(
         yield _image(numbers[part], stacks, [column[part] for column in columns])
 
 
-def _typed_columns(
-    rows: Any, types: Sequence[int] | None
-) -> Iterator[tuple[NDArray[np.int64], list[int], list[Any]]]:
-    for numbers, columns in _columns(rows, types):
-        if types is not None and len(types) != len(columns):
-            raise PushError(f"case {numbers[0]} has {len(columns)} inputs, not {len(types)}")
-        wanted: Sequence[int | None] = types or [None] * len(columns)
-        checked = [_checked(c, index, numbers, wanted[index]) for index, c in enumerate(columns)]
-        yield np.asarray(numbers), [stack for stack, _ in checked], [c for _, c in checked]
+def _plain_columns(rows: Any) -> tuple[list[Any], list[Any]] | None:
+    """The stacks and the columns, in the usual case that each column plainly has one type."""
+    if not {list, tuple}.issuperset(map(type, rows)) or len(set(map(len, rows))) != 1:
+        return None
+    columns = [list(map(itemgetter(index), rows)) for index in range(len(rows[0]))]
+    stacks = list(map(common_stack, columns))
+    return None if None in stacks else (stacks, columns)
 
 
-def _columns(rows: Any, types: Sequence[int] | None) -> list[tuple[Any, list[Any]]]:
+def _columns_by_types(rows: Any) -> list[tuple[Any, list[Any]]]:
     """Row numbers and their columns, for each combination of types."""
-    if isinstance(rows, np.ndarray) and rows.ndim == 2 and rows.dtype.kind in _STACKS:
-        return [(np.arange(len(rows)), list(rows.T))] if len(rows) else []
     by_types: dict[Any, list[int]] = {}
     for number, row in enumerate(rows):
         if not isinstance(row, list | tuple | np.ndarray):
             raise PushError(f"case {number} is {row!r:.60}; each case must be a row of inputs")
-        key: Any = tuple(map(type, row)) if types is None else len(row)
-        if types is None and not _SCALARS.issuperset(key):
+        key: Any = tuple(map(type, row))
+        if not _SCALARS.issuperset(key):
             key = tuple(map(stack_of, row))
         by_types.setdefault(key, []).append(number)
     return [
-        (numbers, list(zip(*(rows[n] for n in numbers), strict=True)))
+        (np.array(numbers), list(zip(*(rows[n] for n in numbers), strict=True)))
         for numbers in by_types.values()
     ]
 
 
-def _checked(column: Any, index: int, numbers: Any, wanted: int | None) -> tuple[int, Any]:
-    stack = check_value(column[0], f"input {index + 1} of case {numbers[0]}", wanted)
-    if stack in DTYPES and (wanted is None or isinstance(column, np.ndarray)):
+def _checked(column: Any, index: int, numbers: Any) -> int:
+    """The stack of a column whose values have one type. Raises for a value that is unsound."""
+    stack = check_value(column[0], f"input {index + 1} of case {numbers[0]}")
+    if stack in DTYPES:
         array = np.asarray(column)
         kind = array.dtype.kind
         if kind != "u" and _STACKS.get(kind) == stack and np.isfinite(array).all():
-            return stack, array
-    for number, value in zip(numbers, column, strict=True):
-        check_value(value, f"input {index + 1} of case {number}", stack)
-    return stack, column
+            return stack
+    if common_stack(column) != stack:
+        for number, value in zip(numbers, column, strict=True):
+            check_value(value, f"input {index + 1} of case {number}", stack)
+    return stack
 
 
 def _image(numbers: NDArray[np.int64], stacks: list[int], inputs: list[Any]) -> Cases:

@@ -1,6 +1,7 @@
 """States on their way into and out of the heap."""
 
-from functools import cache, cached_property
+import itertools
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from push import vocabulary
 from push.data import pool
 from push.data.outputs import output_name, register_named
-from push.data.values import START, check_value, pack, unpack
+from push.data.values import START, check_value, common_stack, pack, unpack
 from push.dialects import Dialect
 from push.dialects.dialect import fold
 from push.engine import groups
@@ -21,6 +22,7 @@ from push.opcodes import (
     BOUND,
     CODE,
     CONVERT,
+    DATA,
     DEFERRED,
     EXEC,
     INTEGER,
@@ -30,6 +32,7 @@ from push.opcodes import (
     OPCODES,
     OUTPUTS,
     PRINTED,
+    SEQUENCES,
     STACK_NAMES,
     STACKS,
     STRING,
@@ -50,25 +53,22 @@ class StateImage:
     def __init__(self, state: State, dialect: Dialect, offset: int, depth_limit: int) -> None:
         self._dialect, self._top = dialect, offset
         self._parts: list[NDArray[np.int64]] = []
-        self._sequences: dict[tuple[int, int], int] = {}
         self._roots: dict[int, tuple[Program, int]] = {}
         stacks: list[list[int]] = [[] for _ in range(STACKS)]
-        stacks[EXEC] = [self._handle(EXEC, item) for item in state.pending]
+        stacks[EXEC] = self._handles(EXEC, state.pending)
         for name, values in state.stacks.items():
             if name not in STACK_NAMES:
                 raise unknown("stack", name, STACK_NAMES)
-            stacks[STACK_NAMES.index(name)] += [
-                self._handle(STACK_NAMES.index(name), v) for v in values
-            ]
+            stacks[STACK_NAMES.index(name)] += self._handles(STACK_NAMES.index(name), values)
         for (name, table), value in state.bindings.items():
             stacks[KEYS].append(self._handle(NAME, name) << TYPE_BITS | STACK_NAMES.index(table))
             stacks[BOUND].append(self._handle(CODE, value))
         if state.printed:
-            stacks[OUTPUTS] += [PRINTED, self._handle(STRING, state.printed)]
+            stacks[OUTPUTS] += [PRINTED, *self._handles(STRING, [state.printed])]
         for name, value in state.outputs.items():
             if (output := register_named(name)) is None:
                 raise PushError(f"the state's output {name!r} is not like output_integer1")
-            stacks[OUTPUTS] += [output, self._handle(output_stack(output), value)]
+            stacks[OUTPUTS] += [output, *self._handles(output_stack(output), [value])]
         for stack, handles in enumerate(stacks):
             if len(handles) > CAPACITIES.get(stack, depth_limit):
                 raise PushError(
@@ -78,7 +78,7 @@ class StateImage:
         top_type = stacks[TYPE][-1] if stacks[TYPE] else INTEGER
         header[groups.SAVED_ROW] = QUOTING if state.quoting else top_type * OPCODES
         header[groups.SAVED_QUOTING] = state.quoting_name
-        saved = [*header, *map(len, stacks), *(handle for stack in stacks for handle in stack)]
+        saved = [*header, *map(len, stacks), *itertools.chain(*stacks)]
         self.origin = self._put(np.array(saved + [0] * (LINE + len(saved) % 2), np.int64))
         self.words = np.concatenate(self._parts)
 
@@ -89,7 +89,24 @@ class StateImage:
             raise PushError(f"the state holds more than {2 * MOST_LIVE:,} points")
         return self._top - len(words)
 
+    def _handles(self, stack: int, values: Any) -> list[int]:
+        if stack not in DATA or not len(values):
+            return [self._handle(stack, value) for value in values]
+        values, places = list(values), np.arange(len(values))
+        if stack in SEQUENCES:  # copies on a stack are one object, and must stay as small
+            ids = list(map(id, values))
+            _, firsts, places = np.unique(ids, return_index=True, return_inverse=True)
+            values = [values[first] for first in firsts.tolist()]
+        _check(stack, values)
+        words, items = pack(values, stack, self._top + len(values))
+        if stack == BOOLEAN:
+            return list(words.tolist())
+        padding = np.zeros((len(words) + len(items)) % 2, np.int64)
+        first = self._put(np.concatenate([words, items, padding]))
+        return list((first + places << 1).tolist())
+
     def _handle(self, stack: int, value: Any) -> int:
+        """That of code, a name or a type."""
         if stack in (CODE, EXEC):
             if id(value) not in self._roots:
                 program = (
@@ -100,22 +117,16 @@ class StateImage:
             return root if stack == CODE else root | (root + program.size) << 32
         if stack == NAME:
             return vocabulary.name_number(fold(str(value)))
-        if stack == TYPE:
-            if value not in STACK_NAMES[: len(TYPES)]:
-                raise unknown("type", value, STACK_NAMES[: len(TYPES)])
-            return STACK_NAMES.index(value)
-        if (stack, id(value)) in self._sequences:
-            return self._sequences[stack, id(value)]
+        if value not in STACK_NAMES[: len(TYPES)]:
+            raise unknown("type", value, STACK_NAMES[: len(TYPES)])
+        return STACK_NAMES.index(value)
+
+
+def _check(stack: int, values: list[Any]) -> None:
+    for value in values if common_stack(values) != stack else ():
         place = f"an item of the state's {STACK_NAMES[stack]} stack"
         if check_value(value, place, stack if stack > BOOLEAN else None) != stack:
             raise PushError(f"the state's {STACK_NAMES[stack]} stack cannot hold {value!r:.60}")
-        if stack == BOOLEAN:
-            return -int(value)
-        word, items = pack([value], stack, self._top + 1)
-        handle = self._put(np.concatenate([word, items, np.zeros(~len(items) % 2, np.int64)])) << 1
-        if stack >= STRING:
-            self._sequences[stack, id(value)] = handle
-        return handle
 
 
 class StateReader:
@@ -213,19 +224,15 @@ class StateReader:
 
     def _pending(self, hit: set[str]) -> list[Program]:
         """EXEC's items. Recursion can leave more of them than a list could hold."""
-        sizes = self._memory.nodes["size"]
-
-        @cache
-        def items(run: int) -> list[Program]:
-            at, found = run & START, []
-            while at < run >> 32:
-                found.append(self._program(at))
-                at += int(sizes[at])
-            return found
-
         pending: list[Program] = []
+        items: dict[int, list[Program]] = {}  # of each run
         for run in reversed(self._memory.stack(EXEC).tolist()):
-            pending += items(run)
+            if run not in items:
+                at, items[run] = run & START, []
+                while at < run >> 32:
+                    items[run].append(self._program(at))
+                    at += items[run][-1].size
+            pending += items[run]
             if len(pending) > EXEC_CAPACITY:
                 hit.add(LIMIT_NAMES[DEPTH])
                 break

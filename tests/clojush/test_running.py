@@ -10,7 +10,7 @@ import push
 from push.data.literals import literal_text
 from push.dialects import CLOJUSH
 from push.engine.answers import Answers
-from push.engine.cases import lay_out
+from push.engine.cases import lay_out_columns
 from push.engine.layout import NO_ANSWER
 from push.engine.runner import borrowed
 from push.opcodes import CHAR, DATA, FLOAT, PRINTED, STACK_NAMES, STRING, VECTOR_FLOAT, register
@@ -68,7 +68,7 @@ def test_results_do_not_depend_on_grouping(first):
 
 def test_one_run_fills_several_answers():
     program = push.parse('(in1 print_char in2 vector_float_first output_float2 "x" print_string)')
-    (cases,) = lay_out([["a", [1, 2]], ["b", []]], [CHAR, VECTOR_FLOAT])
+    (cases,) = lay_out_columns(np.arange(2), [CHAR, VECTOR_FLOAT], [["a", "b"], [[1, 2], []]])
     outs = [Answers.empty(out, 1, cases) for out in (PRINTED, register(FLOAT, 2), STRING)]
     with borrowed() as runner:
         runner.load(cases, CLOJUSH, CLOJUSH.options(), 0)
