@@ -17,10 +17,10 @@ from cgp.operators.variation import Plan, is_crossover, vary
 from cgp.selection import select
 from cgp.trees.evaluation import Evaluator, error
 from push import tree
-from push.draws import below, between, mix, uniform
+from push.draws import below, between, mix
 from push.native import Pointer, copy, inline, kernel, pointer
+from pushgp.mixing import Tally, Thresholds, count, draw
 from pushgp.population import Population
-from pushgp.results import CALLS, PUNTS, REPLICATIONS, SIZE_CHANGE
 
 _DUPLICATE_TRIES = 100
 
@@ -29,7 +29,7 @@ class Mix(NamedTuple):
     """How parents and operators are picked in one generation."""
 
     operators: NDArray[np.int64]
-    thresholds: NDArray[np.float64]  # between the operators' shares
+    thresholds: Thresholds
     wheel: NDArray[np.float64]
     tournament_size: int
 
@@ -64,7 +64,7 @@ def create(
 def _is_new(seen: NDArray[np.int64], nodes: Pointer, size: int) -> bool:
     digest = 0
     for at in range(size):
-        digest = mix(digest ^ nodes[at]["value"], nodes[at]["op"])
+        digest += mix(nodes[at]["value"], at << 32 | nodes[at]["op"])
     digest |= 1  # 0 marks a free entry
     entry = digest % len(seen)
     while seen[entry] and seen[entry] != digest:
@@ -86,16 +86,14 @@ def breed(
     children: Population,
     start: int,
     stop: int,
-    tally: NDArray[np.int64],
+    tally: Tally,
 ) -> None:
     """Fill part of `children`, and add to the tally's row for each operator."""
     nodes, roots, out = pointer(parents.nodes), pointer(parents.roots), pointer(children.nodes)
     at = start * tables.max_size
     for index in range(start, stop):
         plan.random = mix(key, index)
-        draw, row = uniform(plan), 0
-        for threshold in picks.thresholds:
-            row += draw >= threshold
+        row = draw(plan, picks.thresholds)
         operator = picks.operators[row]
         parent = donor = select(plan, parents.errors, picks.wheel, picks.tournament_size)
         if is_crossover(operator):
@@ -105,10 +103,7 @@ def breed(
             after = error(evaluator, out, at)
             if ams.rule != OFF:
                 reward(ams, tables, plan, is_crossover(operator), out, before, after)
-        tally[row, CALLS] += 1
-        tally[row, SIZE_CHANGE] += plan.change
-        tally[row, REPLICATIONS] += plan.replicated
-        tally[row, PUNTS] += plan.punted
+        count(tally, row, plan.change, plan.replicated, plan.punted)
         children.roots[index], children.sizes[index] = at, tree.size(out, at)
         children.errors[index] = after
         at = tree.end(out, at)

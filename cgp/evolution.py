@@ -1,6 +1,7 @@
 """The generation loop."""
 
 import dataclasses
+import threading
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -12,25 +13,36 @@ from cgp.adaptation.distribution import acgp_sample, count_pairs, normalised, up
 from cgp.constraints.sets import MutationSets, Weights
 from cgp.constraints.writing import interface_file
 from cgp.operators.growth import new_scratch
-from cgp.operators.tables import new_tables
+from cgp.operators.tables import Tables, new_tables
 from cgp.operators.variation import new_plan
-from cgp.problems import as_problem
+from cgp.problems import Problem, as_problem
 from cgp.results import Result
 from cgp.selection import wheel_for
 from cgp.settings import OPERATORS, Settings
-from cgp.trees.evaluation import Evaluator, score
+from cgp.trees.evaluation import score
 from cgp.trees.formula import Tree
 from push.draws import subkey
 from push.errors import PushError
 from push.plumbing.workers import Workers
 from push.running import seed_or_drawn
 from push.tree import Nodes
+from pushgp.mixing import new_tally, summed, thresholds
 from pushgp.population import Population
-from pushgp.results import PUNTS, Generation, OperatorTally
+from pushgp.results import Generation, OperatorTally
 from pushgp.timing import timed
 
 _LEAST_SHARE = 20_000  # trees times words of cases: less is done before a thread has started
 _MOST_AT_ONCE = 2**28  # nodes times words in one call, so that Ctrl-C is noticed
+
+
+class _Workspace(threading.local):
+    """What kernels write to as they work. Each thread that looks gets its own."""
+
+    def __init__(
+        self, problem: Problem, sets: MutationSets, tables: Tables, settings: Settings
+    ) -> None:
+        self.plan, self.scratch = new_plan(settings), new_scratch(tables)
+        self.evaluator = problem.evaluator(sets.label, settings.max_size, settings.max_depth)
 
 
 class Run:
@@ -47,6 +59,13 @@ class Run:
         self._ams = new_ams(given, len(self.sets.slots), boolean_cases)
         weights = self.sets.weights
         self._reweigh(normalised(weights) if self._ams.rule == RELATIVE else weights.copy())
+        self._picks = breeding.Mix(
+            np.array([OPERATORS.index(name) for name in given.mix]),
+            thresholds(given.mix.values()),
+            np.empty(0),
+            given.tournament_size,
+        )
+        self._own = _Workspace(self.problem, self.sets, self.tables, given)
         self.population = Population.empty(given.population, given.max_size)
         self._spare = Population.empty(given.population, given.max_size)
         self.history: list[Generation] = []
@@ -113,8 +132,7 @@ class Run:
         self._best = tuple(state["best"])
 
     def _reweigh(self, weights: Weights) -> None:
-        limits = self.settings.max_depth, self.settings.max_size, self.settings.exact_sizes
-        self.tables = new_tables(self.sets, weights, *limits)
+        self.tables = new_tables(self.sets, weights, self.settings)
 
     def _tree(self, nodes: Nodes) -> Tree:
         return Tree.grown(nodes, self.sets.label, self.problem.language)
@@ -141,41 +159,28 @@ class Run:
 
     def _create(self, key: int, workers: Workers) -> None:
         out, count, depths = self._spare, self.settings.population, self.settings.initial_depth
-        means = new_plan(self.settings), key, self.tables, new_scratch(self.tables)
+        means = self._own.plan, key, self.tables, self._own.scratch
         seen = np.zeros(2 * count + 1, np.int64)
         for start in range(0, count, step := self._step):
             breeding.create(*means, depths, seen, out, start, min(start + step, count))
 
         def work(part: slice) -> None:
-            score(self._evaluator(), out.nodes, out.roots[part], out.errors[part])
+            score(self._own.evaluator, out.nodes, out.roots[part], out.errors[part])
 
         self._share(workers, work)
 
     def _breed(self, key: int, workers: Workers) -> dict[str, OperatorTally]:
-        settings, mix, tallies = self.settings, self.settings.mix, []
-        picks = breeding.Mix(
-            np.array([OPERATORS.index(name) for name in mix]),
-            np.cumsum(list(mix.values()))[:-1],
-            wheel_for(settings, self.population.errors),
-            settings.tournament_size,
-        )
+        picks = self._picks._replace(wheel=wheel_for(self.settings, self.population.errors))
+        tallies = []
 
         def work(part: slice) -> None:
-            tally = np.zeros((len(mix), PUNTS + 1), np.int64)
-            means = new_plan(settings), key, self.tables, new_scratch(self.tables)
-            trees = self.population, self._spare, part.start, part.stop
-            breeding.breed(*means, self._evaluator(), self._ams, picks, *trees, tally)
+            own, tally = self._own, new_tally(len(picks.operators))
+            means = own.plan, key, self.tables, own.scratch, own.evaluator, self._ams, picks
+            breeding.breed(*means, self.population, self._spare, part.start, part.stop, tally)
             tallies.append(tally)
 
         self._share(workers, work)
-        rows = np.sum(tallies, axis=0).tolist()
-        return {name: OperatorTally(*row) for name, row in zip(mix, rows, strict=True)}
-
-    def _evaluator(self) -> Evaluator:
-        pending = 1 + self.settings.max_depth * max(0, max(self.problem.language.arities) - 1)
-        return self.problem.evaluator(
-            self.sets.label.tolist(), min(pending, self.settings.max_size)
-        )
+        return summed(self.settings.mix, tallies)
 
     @property
     def _step(self) -> int:
@@ -197,10 +202,8 @@ class Run:
         children, sizes = self._spare, self._spare.sizes
         error = float(children.errors.min())
         tied = np.flatnonzero(children.errors == error)
-        best, mean_size = int(tied[sizes[tied].argmin()]), int(sizes.sum()) / len(sizes)
-        generation = Generation(
-            len(self.history), error, int(sizes[best]), mean_size, int(sizes.max()), operators
-        )
+        best = int(tied[sizes[tied].argmin()])
+        generation = Generation.of(len(self.history), error, best, sizes, operators)
         if self._best is None or error < self._best[1]:
             self._best = children.tree(best), error
         self.population, self._spare = children, self.population

@@ -81,15 +81,17 @@ class Problem:
     def columns(self) -> NDArray[np.int64]:
         return as_columns([*self.inputs.T, self.outputs], self.cases, self.language.boolean)
 
-    def evaluator(self, labels: Sequence[int], levels: int) -> Evaluator:
+    def evaluator(self, labels: NDArray[np.int64], max_size: int, max_depth: int) -> Evaluator:
         metric = METRICS.index("misses" if self.language.boolean else self.error)
+        pending = 1 + max_depth * max(0, max(self.language.arities) - 1)
+        levels = min(pending, max_size)
         return new_evaluator(self.language, labels, self.columns, self.cases, metric, levels)
 
     def fitted(self, tree: Tree) -> Tree:
         """The tree whose own error this one was given: with `scaled`, `a + b*tree`."""
         if self.error != "scaled" or self.language.boolean:
             return tree
-        found, wanted = tree.predict(self.inputs), self.outputs.astype(float)
+        found, wanted = tree.answers(self.columns, self.cases), self.outputs.astype(float)
         with np.errstate(all="ignore"):
             if not np.isfinite(variance := found.var()):
                 return tree
@@ -100,7 +102,7 @@ class Problem:
 
     def hits(self, tree: Tree) -> int:
         """The cases that the tree gets right or, for numbers, within `HIT`."""
-        found = tree.predict(self.inputs)
+        found = tree.answers(self.columns, self.cases)
         right = found == self.outputs if self.language.boolean else abs(found - self.outputs) <= HIT
         return int(right.sum())
 

@@ -5,29 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from pushgp.results import summary_of
+from pushgp.results import BaseResult, summary_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from cgp.trees.formula import Tree
 
 BEST, LEARNT = "best.txt", "constraints.cgp"  # in a run folder
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(BaseResult["Tree"]):
     """The best tree of a run: the smallest in the first generation to reach the lowest error."""
 
-    seed: int
-    solved: bool  # it has no training error
-    generation: int  # the last one evaluated
-    program: Tree
-    size: int
-    train_error: float
-    test_error: float | None
-    individuals: int  # population x generations evaluated
-    seconds: float  # without start-up and compiling
     hits: int  # the cases that it gets right; for numbers, within 0.01
     weights: dict[str, dict[str, float]] = field(repr=False)  # as the run left them, by slot
     constraints: str = field(repr=False)  # an interface file with those weights

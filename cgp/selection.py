@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from cgp.operators.tables import spin
 from cgp.settings import Settings
-from push.draws import Stream, uniform
+from push.draws import Stream
 from push.native import inline, pointer
-from pushgp.selection import tournament
+from pushgp.selection.tournaments import tournament
 
 _FAVOURED_PICKS = 0.8  # over-selection's share of picks for the top group
 
@@ -31,8 +32,4 @@ def select(
 ) -> int:
     if not len(wheel):
         return tournament(stream, pointer(errors), len(errors), tournament_size)
-    mark, low, high = uniform(stream) * wheel[-1], 0, len(wheel) - 1
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if wheel[middle] <= mark else (low, middle)
-    return low
+    return spin(stream, pointer(wheel), len(wheel))

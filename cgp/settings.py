@@ -107,6 +107,10 @@ class Settings(Configuration):
         return {name: share for name, share in shares.items() if share > 1e-12}
 
     @property
+    def uses_ams(self) -> bool:
+        return self.adapt in ("ams", "ams-relative")
+
+    @property
     def exact_sizes(self) -> int:
         """The largest subtree that mutation may want at an exact size."""
         if self.mutation in ("fair", "50-150"):

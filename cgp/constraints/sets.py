@@ -71,9 +71,9 @@ class MutationSets:
 
     def shares(self, weights: Weights) -> dict[str, dict[str, float]]:
         """For each slot in use, its labels' weights, scaled to add up to 1."""
-        labels = self.language.labels
+        labels = np.array(self.language.labels, object)
         return {
-            name: {labels[i]: float(row[i] / row.sum()) for i in np.flatnonzero(allowed)}
+            name: dict(zip(labels[allowed], (row[allowed] / row.sum()).tolist(), strict=True))
             for name, row, allowed in zip(self.slots, weights, self.allowed, strict=True)
             if row.any()
         }

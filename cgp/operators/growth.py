@@ -16,7 +16,8 @@ from push.draws import Stream, between
 from push.native import Pointer, compiled, inline, pointer
 from push.native.primitives import as_word
 
-_PENDING = np.dtype([("place", np.int64), ("amount", np.int64)])  # a depth, or an exact size
+# A subtree yet to be grown. Its amount is a depth, or an exact size.
+_PENDING = np.dtype([(name, np.int64) for name in ("place", "amount", "parent")])
 
 
 class Scratch(NamedTuple):
@@ -42,7 +43,7 @@ def _row(tables: Tables, depth: int) -> int:
     return min(tables.max_depth - depth, len(tables.least) - 1)
 
 
-@compiled
+@inline
 def grow(
     stream: Stream,
     tables: Tables,
@@ -59,39 +60,61 @@ def grow(
     the depth limit are hard. Returns the size, or 0 if no live tree fits.
     """
     instances, pending = pointer(tables.instances), pointer(scratch.pending)
-    wheel, out = pointer(scratch.wheel), pointer(scratch.subtree)
+    out, parents = pointer(scratch.subtree), pointer(scratch.integers)
     spare, bottom = room - tables.need[_row(tables, depth), place], depth + height
     if spare < 0:
         return 0
-    pending[0].place, pending[0].amount = place, depth
-    size, waiting, count, functions = 0, 1, len(tables.instances), tables.functions
+    pending[0].place, pending[0].amount, pending[0].parent = place, depth, 0
+    size, waiting = 0, 1
     while waiting:
         waiting -= 1
         place, depth = pending[waiting].place, pending[waiting].amount
-        least, share = pointer(tables.least[_row(tables, depth)]), pointer(tables.share[place])
-        weights = pointer(tables.weights[tables.slot[place]])
-        spare += tables.need[_row(tables, depth), place]
-        lowest, highest = (1 if full else 0, len(tables.least)) if depth < bottom else (0, 0)
-        while True:
-            first, last = 0 if highest else functions, functions if lowest else count
-            total = 0.0
-            for op in range(first, last):
-                wanted = (instances[op].height <= highest) & (least[op] <= spare)
-                total += weights[instances[op].label] * share[op] * wanted
-                wheel[op - first] = total
-            if total > 0:
-                break
-            lowest, highest = 0, highest + 1
-        op = first + spin(stream, wheel, last - first)
+        row, parents[size] = _row(tables, depth), pending[waiting].parent
+        spare += pointer(tables.need[row])[place]
+        op = _draw(stream, tables, scratch, place, row, spare, depth >= bottom, full)
         _write(stream, tables, out, size, op)
-        size, spare = size + 1, spare - least[op]
         for index in range(instances[op].arity - 1, -1, -1):
-            pending[waiting].place = instances[op].first_place + index
-            pending[waiting].amount = depth + 1
-            waiting += 1
-    for at in range(size - 1, -1, -1):
-        out[at]["size"] = tree.skip(out, at + 1, instances[out[at]["op"]].arity) - at
+            child, waiting = pending[waiting], waiting + 1
+            child.place, child.amount = instances[op].first_place + index, depth + 1
+            child.parent = size
+        size, spare = size + 1, spare - pointer(tables.least[row])[op]
+    for at in range(size - 1, 0, -1):
+        out[parents[at]]["size"] += tree.size(out, at)
     return size
+
+
+@inline
+def _draw(
+    stream: Stream,
+    tables: Tables,
+    scratch: Scratch,
+    place: int,
+    row: int,
+    spare: float,
+    leaf: bool,
+    full: bool,
+) -> int:
+    """An instance that fits in `spare` nodes: a terminal for a `leaf`, else a function if `full`.
+
+    Failing that, any other, the shallowest first for a leaf.
+    """
+    instances, count = pointer(tables.instances), len(tables.instances)
+    last = tables.functions if full and not leaf else count
+    wheel = pointer(tables.wheels[int(leaf), place])
+    if spare >= pointer(tables.ample)[row] and last and wheel[last - 1] > 0:
+        return spin(stream, wheel, last)
+    least, share = pointer(tables.least[row]), pointer(tables.share[place])
+    weights, wheel = pointer(tables.weights[tables.slot[place]]), pointer(scratch.wheel)
+    highest = 0 if leaf else len(tables.least)
+    while True:
+        total = 0.0
+        for op in range(last):
+            wanted = (instances[op].height <= highest) & (least[op] <= spare)
+            total += weights[instances[op].label] * share[op] * wanted
+            wheel[op] = total
+        if total > 0:
+            return spin(stream, wheel, last)
+        last, highest = count, highest + 1
 
 
 @inline

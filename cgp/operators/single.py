@@ -43,8 +43,7 @@ class Operators:
         self.settings = given = Settings.of({"constraints": problem.constraints}, settings)
         assert given.constraints is not None
         self.sets = sets = MutationSets(given.constraints, problem.language)
-        limits = given.max_depth, given.max_size, given.exact_sizes
-        self._tables = new_tables(sets, sets.weights, *limits)
+        self._tables = new_tables(sets, sets.weights, given)
         self._plan, self._scratch = new_plan(given), new_scratch(self._tables)
         self._out = np.empty(given.max_size, NODE)
 

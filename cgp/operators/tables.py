@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 from cgp.constraints.normal_form import ROOT
 from cgp.constraints.sets import MutationSets, Weights
 from cgp.operators.counting import count_trees
+from cgp.settings import Settings
 from push import tree
 from push.draws import Stream, uniform
 from push.errors import PushError
 from push.native import Pointer, inline, pointer
 
+_FEW = 128  # entries of a wheel: counting so few is quicker than bisecting them
 _INSTANCE = np.dtype([(name, np.int64) for name in ("label", "arity", "first_place", "height")])
 
 
@@ -27,6 +29,8 @@ class Tables(NamedTuple):
     share: NDArray[np.float64]  # [place, instance]: its part of its label's weight, in growth
     least: NDArray[np.float64]  # [height limit, instance]: the size of its smallest tree
     need: NDArray[np.float64]  # [height limit, place]: the same
+    wheels: NDArray[np.float64]  # [of terminals only, place, instance]: running totals of odds
+    ample: NDArray[np.float64]  # [height limit]: with this much room, growth may use `wheels`
     counts: NDArray[np.float64]  # see `count_trees`
     constant: int  # the label
     grid: tuple[int, int, float]  # see `Language.constant_grid`
@@ -34,10 +38,9 @@ class Tables(NamedTuple):
     max_size: int
 
 
-def new_tables(
-    sets: MutationSets, weights: Weights, max_depth: int, max_size: int, exact_sizes: int = 0
-) -> Tables:
-    """Tables that share `weights`, and can grow trees of any exact size up to `exact_sizes`."""
+def new_tables(sets: MutationSets, weights: Weights, settings: Settings) -> Tables:
+    """Tables that share `weights`."""
+    max_depth, max_size = settings.max_depth, settings.max_size
     live = sets.live(weights)
     least, need = sets.least_sizes(live)
     if not (smallest := need[min(max_depth, len(need) - 1), ROOT]) <= max_size:
@@ -50,6 +53,8 @@ def new_tables(
     firsts = np.searchsorted(sets.label, np.arange(weights.shape[1]))
     share = live / np.add.reduceat(live, firsts, axis=1, dtype=int).clip(1)[:, sets.label]
     columns = sets.label, sets.arity, sets.first_place, np.isfinite(least).argmax(axis=0)
+    odds = share * sets.by_place(weights)
+    ample = least.max(axis=1, where=live.any(axis=0), initial=0)
     return Tables(
         instances=np.stack(columns, axis=1).view(_INSTANCE)[:, 0].copy(),
         functions=int(np.count_nonzero(sets.arity)),
@@ -59,7 +64,9 @@ def new_tables(
         share=np.ascontiguousarray(share),
         least=least,
         need=need,
-        counts=count_trees(sets, share * sets.by_place(weights), exact_sizes),
+        wheels=np.array([odds, odds * (sets.arity == 0)], order="C").cumsum(axis=2),
+        ample=ample + np.inf if settings.uses_ams else ample,  # AMS would outdate the wheels
+        counts=count_trees(sets, odds, settings.exact_sizes),
         constant=sets.language.constant,
         grid=sets.language.constant_grid(),
         max_depth=max_depth,
@@ -85,7 +92,17 @@ def locate(tables: Tables, nodes: Pointer, root: int, point: int) -> tuple[int, 
 @inline
 def spin(stream: Stream, wheel: Pointer, count: int) -> int:
     """Roulette: an index below `count`, given the running totals of weights, the last above 0."""
-    mark, index = uniform(stream) * wheel[count - 1], 0
-    for at in range(count):
-        index += (wheel[at] <= mark) & (wheel[at] < wheel[count - 1])
+    total, low, high = wheel[count - 1], 0, count
+    mark = uniform(stream) * total
+    while high - low > _FEW:
+        middle = (low + high) // 2
+        low, high = (middle, high) if _passed(wheel[middle], mark, total) else (low, middle)
+    index = low
+    for at in range(low, high):
+        index += _passed(wheel[at], mark, total)
     return index
+
+
+@inline
+def _passed(running: float, mark: float, total: float) -> bool:
+    return (running <= mark) & (running < total)

@@ -51,7 +51,7 @@ def as_columns(columns: Sequence[NDArray[Any]], cases: int, boolean: bool) -> ND
 
 def new_evaluator(
     language: Language,
-    labels: Sequence[int],
+    labels: NDArray[np.int64],
     columns: NDArray[np.int64],
     cases: int,
     metric: int,
@@ -61,7 +61,7 @@ def new_evaluator(
     starts = (columns.ctypes.data + columns.strides[0] * np.arange(len(columns))).tolist()
     kernels = [kernel_address(function, language.boolean) for function in language.functions]
     addresses = [*kernels, *starts[: len(language.inputs)], 0]
-    steps = np.array([(language.arities[label], addresses[label]) for label in labels], _STEP)
+    steps = np.array([*zip(language.arities, addresses, strict=False)], _STEP)[labels]
     scratch = _aligned(levels * BLOCK)
     return Evaluator(
         *(steps, np.empty(levels, np.int64), scratch.ctypes.data, starts[-1] if starts else 0),
@@ -82,7 +82,7 @@ def _run_block(evaluator: Evaluator, nodes: Pointer, root: int, start: int, leng
     for at in range(tree.end(nodes, root) - 1, root - 1, -1):
         step = steps[nodes[at]["op"]]
         level -= step.arity
-        result = evaluator.scratch + 8 * BLOCK * level
+        result = evaluator.scratch + 8 * length * level
         if step.arity:
             call(step.address, (bottom + 8 * level, result, length))
         elif step.address:
@@ -96,7 +96,7 @@ def _run_block(evaluator: Evaluator, nodes: Pointer, root: int, start: int, leng
     return stack[0]
 
 
-@compiled
+@inline
 def _misses(evaluator: Evaluator, nodes: Pointer, root: int) -> float:
     misses = last = 0
     for start in range(0, evaluator.length, BLOCK):

@@ -102,13 +102,17 @@ class Tree:
             row, column = wrong[0]
             place = f"{language.inputs[column]} in row {row}"
             raise PushError(f"{place} is {rows[row, column]}; it must be a Boolean, 0 or 1")
-        columns = as_columns(list(rows.T), len(rows), language.boolean)
+        return self.answers(as_columns(list(rows.T), len(rows), language.boolean), len(rows))
+
+    def answers(self, columns: NDArray[np.int64], cases: int) -> NDArray[Any]:
+        """`predict`, for inputs that `as_columns` has laid out."""
+        language, out = self.language, np.empty(columns.shape[1], np.int64)
         pending = np.cumsum(1 - np.array(language.arities)[self.nodes["op"][::-1]]).max()
-        labels, out = range(len(language.labels)), np.empty(columns.shape[1], np.int64)
+        labels = np.arange(len(language.labels))
         answer(new_evaluator(language, labels, columns, 0, ABSOLUTE, pending), self.nodes, out)
         if language.boolean:
-            return np.unpackbits(out.view(np.uint8), count=len(rows), bitorder="little").view(bool)
-        return out.view(float)[: len(rows)]
+            return np.unpackbits(out.view(np.uint8), count=cases, bitorder="little").view(bool)
+        return out.view(float)[:cases]
 
     def scaled(self, intercept: float, slope: float) -> "Tree":
         """`intercept + slope*tree`."""
