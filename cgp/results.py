@@ -10,6 +10,8 @@ from pushgp.results import BaseResult, summary_of
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from cgp.trees.formula import Tree  # noqa: F401 - named in quotes below
+
 
 BEST, LEARNT = "best.txt", "constraints.cgp"  # in a run folder
 
