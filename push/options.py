@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Any
 
-from push.data.literals import STRING, VECTOR
+from push.data.literals import STRING
 from push.errors import PushError, unknown, whole_number
 
 # A string, a vector or a character may hold a blank or a comma.
-_ENTRY = re.compile(rf"(?:{STRING}|{VECTOR}|\\\S|[^\s,])+")
+_ENTRY = re.compile(rf'(?:{STRING}|\[(?:{STRING}|[^\]\["])*\]|\\\S|[^\s,])+')
 
 LIMIT_RANGES = {
     "step_limit": (0, 2**62),

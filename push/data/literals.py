@@ -21,7 +21,7 @@ CHAR_NAMES = {
 }
 ESCAPES = {"\n": "n", "\t": "t", "\r": "r", "\f": "f", "\b": "b", '"': '"', "\\": "\\"}
 
-_INTEGER = re.compile(r"([+-]?)0*([0-9]+)N?")
+_INTEGER = re.compile(r"([+-]?)(?>0*([0-9]+))N?")
 _FLOAT = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
 _CODE = r"u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4}"
 _MEMBER = re.compile(rf';[^\r\n]*|({STRING}|[^\s,";]+)')

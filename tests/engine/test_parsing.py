@@ -63,6 +63,11 @@ def test_any_text_is_a_program_that_reads_back_or_a_clear_error(text):
     assert push.parse(str(program), program.dialect) == program
 
 
+def test_a_long_run_of_zeros_is_read_at_once():
+    zeros = "0" * 500_000  # a pattern that backtracks would take half an hour
+    assert str(push.parse(f"({zeros}7 {zeros}x)")) == f"(7 {zeros}x)"
+
+
 def test_deep_nesting_needs_no_recursion():
     text = "(" * 5000 + "7" + ")" * 5000
     state = push.run(text)
