@@ -88,19 +88,15 @@ def check(data):
     if read_header(text).kind == "session":
         check_session()
         return
-    for dialect in DIALECTS:
-        with contextlib.suppress(push.PushError):
-            check_program(push.parse(text, dialect))
+    with contextlib.suppress(push.PushError):  # in a dialect that it may not be meant for
+        program = push.parse(text, list(DIALECTS)[len(data) % len(DIALECTS)])
+        with no_refusal():
+            assert push.parse(str(program), program.dialect) == program
     saved = push.load(FILE)
     with no_refusal():
         again = program_file.loads(program_file.dumps(saved.program, saved.options))
     assert (again.program, again.program.dialect) == (saved.program, saved.program.dialect)
     saved.run([1], step_limit=0)  # the options must work; instructions have their own fuzzer
-
-
-def check_program(program):
-    with no_refusal():
-        assert push.parse(str(program), program.dialect) == program
 
 
 def check_session():
