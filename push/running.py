@@ -53,7 +53,7 @@ def run_each(
     **options: Any,
 ) -> list[State]:
     """Run a program on each row of inputs, and give each case's whole state."""
-    program = _continuing(program, dialect, state)
+    program = continuing(program, dialect, state)
     language, seed, rows = dialect_named(program.dialect), seed_or_drawn(seed), _rows(cases)
     settings = language.options(**options)
     states: dict[int, State] = {}
@@ -121,7 +121,7 @@ def _check_state(state: State | None) -> None:
         raise PushError(f"state must be a push.State, as push.run returns, not {state!r:.60}")
 
 
-def _continuing(program: Program | str, dialect: str | None, state: State | None) -> Program:
+def continuing(program: Program | str, dialect: str | None, state: State | None) -> Program:
     """The program, in the state's dialect unless it has one of its own."""
     _check_state(state)
     parsed = as_program(program, dialect)

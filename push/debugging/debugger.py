@@ -22,7 +22,7 @@ from push.engine.transfer import StateReader
 from push.errors import PushError, whole_number
 from push.opcodes import EXEC, LIST, OPCODES, STACK_NAMES
 from push.program import Program, as_program
-from push.running import seed_or_drawn, starting
+from push.running import continuing, seed_or_drawn, starting
 from push.state import State
 from push.tree import NODE, Nodes
 
@@ -59,7 +59,7 @@ class Debugger:
         **options: Any,
     ) -> None:
         self._inputs, options = starting(inputs, state, options)
-        self.program = as_program(program, dialect or (state.dialect if state else None))
+        self.program = continuing(program, dialect, state)
         self._dialect = dialect_named(self.program.dialect)
         self.options = self._dialect.options(**options)
         self.stop: threading.Event | None = None  # once set, moving raises Cancelled

@@ -136,3 +136,9 @@ def test_a_trace_shows_strings_and_what_is_printed():
         '"a"',
         '"ab"',
     ]
+
+
+@pytest.mark.parametrize(("first", "then"), [("(1 2)", "INTEGER.+"), ("(1 2 CODE.NOOP)", "+")])
+def test_continuing_a_state_chooses_the_dialect_as_run_does(first, then):
+    state = push.run(first)
+    assert push.Debugger(then, state=state).resume().state == push.run(then, state=state)
