@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,162 +11,99 @@ from numpy.typing import NDArray
 from push import tree
 from push.atoms import Atoms
 from push.dialects import dialect_named
-from push.draws import between, mix, subkey, uniform
+from push.draws import Stream, between, mix, new_stream, subkey
 from push.errors import PushError
 from push.native import copy, kernel, pointer
+from push.plumbing.workers import Workers
 from push.program import Program, as_program
 from push.random_code import write_random_code
+from pushgp import mixing
+from pushgp.operators import OPERATORS
 from pushgp.population import Population
-from pushgp.results import CALLS, PUNTS, REPLICATIONS, SIZE_CHANGE
-from pushgp.selection import Lexicase, tournament
-from pushgp.settings import OPERATORS, Settings
-from pushgp.variation import CROSSOVER, PLAN, REPRODUCTION, UMAD, Plan, umad, vary
+from pushgp.results import OperatorTally
+from pushgp.selection.methods import SELECTIONS, Chosen, Errors
+from pushgp.selection.tournaments import tournament
+from pushgp.settings import Settings
+from pushgp.sharing import in_parts
+from pushgp.variation import plans
 from pushgp.variation.plushy import write_random_genome
 
-_USERS = len(OPERATORS)  # the operator for a user's function, which Python applies afterwards
-_SELECTING = 2**40  # lexicase's key, beside those of the children
-
-
-@kernel
-def _create(
-    plan: Plan,
-    key: int,
-    atoms: NDArray[np.void],
-    out: Population,
-    largest: int,
-    plushy: bool,
-    start: int,
-    stop: int,
-) -> None:
-    at = start * plan.max_size
-    for index in range(start, stop):
-        plan.random = mix(key, index)
-        points = between(plan, 1, largest)
-        if plushy:
-            write_random_genome(plan, pointer(atoms), plan.atoms, pointer(out.nodes), at, points)
-            points += 1
-        else:
-            write_random_code(plan, pointer(atoms), plan.atoms, pointer(out.nodes), at, points)
-        out.roots[index], out.sizes[index], out.reusable[index] = at, points, False
-        at += points
-
-
-@kernel
-def _breed(
-    plan: Plan,
-    key: int,
-    atoms: NDArray[np.void],
-    operators: NDArray[np.int64],
-    thresholds: NDArray[np.float64],
-    umad_rate: float,
-    tournament_size: int,
-    chosen: NDArray[np.int64],
-    parents: Population,
-    children: Population,
-    start: int,
-    stop: int,
-    tally: NDArray[np.int64],
-    requests: NDArray[np.int64],
-) -> None:
-    """Parents come from tournaments, unless `chosen` has a row of them for each child."""
-    nodes, roots, out = pointer(parents.nodes), pointer(parents.roots), pointer(children.nodes)
-    errors, count, at = pointer(parents.errors), len(parents.errors), start * plan.max_size
-    for index in range(start, stop):
-        plan.random = mix(key, index)
-        draw, row = uniform(plan), 0
-        for threshold in thresholds:
-            row += draw >= threshold
-        operator = operators[row]
-        if len(chosen):
-            parent, donor = chosen[index - start, 0], chosen[index - start, -1]
-        else:
-            parent = donor = tournament(plan, errors, count, tournament_size)
-            if CROSSOVER <= operator < REPRODUCTION or operator == _USERS:
-                donor = tournament(plan, errors, count, tournament_size)
-        children.roots[index] = at
-        if operator == _USERS:
-            request = requests[index - start]
-            request[0], request[1], request[2] = row + 1, parent, donor
-            at += plan.max_size
-            continue
-        root, before = roots[parent], parents.sizes[parent]
-        if operator == UMAD:
-            points, punted = umad(plan, umad_rate, pointer(atoms), nodes, root, out, at), False
-        else:
-            points, punted = vary(
-                plan, operator, pointer(atoms), nodes, root, roots[donor], out, at
-            )
-        tally[row, CALLS] += 1
-        tally[row, SIZE_CHANGE] += points - before
-        tally[row, PUNTS] += punted
-        if points > plan.max_size:
-            tally[row, REPLICATIONS] += 1
-            copy(out, at, nodes, root, before)
-            points = before
-        children.sizes[index], children.errors[index] = points, errors[parent]
-        children.reusable[index] = parents.reusable[parent] and tree.same(out, at, nodes, root)
-        at += points
+_USERS = 0, 2  # the table's row for a user's function, which Python applies afterwards
+_SELECTING = 2**40  # a selection method's key, beside those of the children
 
 
 class Breeder:
     """A run's operators and atoms."""
 
     def __init__(self, settings: Settings, atoms: Atoms) -> None:
-        self._settings, self._atoms = settings, atoms
-        mix = {operator: weight for operator, weight in settings.mix.items() if weight}
-        self.operators = list(mix)
-        self._codes = np.array([_USERS if callable(op) else OPERATORS.index(op) for op in mix])
-        self._thresholds = np.cumsum(list(mix.values()))[:-1] / sum(mix.values())
-        self._parents = {op: count_parents(op) for op in mix if callable(op)}
-        crosses = any(str(op).endswith("-crossover") for op in mix) or 2 in self._parents.values()
-        self._most_parents, self._plushy = 1 + crosses, settings.genome == "plushy"
+        self._settings, self._atoms, self._plushy = settings, atoms, settings.genome == "plushy"
+        weights = {operator: weight for operator, weight in settings.mix.items() if weight}
+        self.operators, self._thresholds = list(weights), mixing.thresholds(weights.values())
+        self._parents = [
+            count_parents(op) if callable(op) else OPERATORS[op].parents for op in weights
+        ]
+        self.in_python = any(map(callable, weights))
         self.room = settings.max_size + self._plushy  # a genome's list is not one of its genes
-        plan = 0, self.room, settings.mutation_size, settings.fair_tries, len(atoms.table)
-        self._plan = np.array([plan], PLAN)
+        self._plan = plans.packed_plan(settings)
 
-    def create(self, key: int, out: Population, part: range) -> None:
-        """Fill part of generation 0 with random code."""
-        plan, largest = self._plan.copy()[0], self._settings.initial_size
+    def create(self, key: int, out: Population, workers: Workers) -> None:
+        """Fill generation 0 with random code."""
+        largest = self._settings.initial_size
         assert largest is not None
-        _create(plan, key, self._atoms.table, out, largest, self._plushy, part.start, part.stop)
+
+        def work(part: range) -> None:
+            shape = self.room, largest, self._plushy
+            _create(new_stream(), key, self._atoms.table, out, *shape, part.start, part.stop)
+
+        in_parts(workers, work, len(out.roots), self.room)
 
     def breed(
         self,
         key: int,
         parents: Population,
+        case_errors: Errors,
         children: Population,
-        part: range,
-        lexicase: Lexicase | None = None,
-    ) -> NDArray[np.int64]:
-        """Fill part of `children`, and return the tally."""
-        each, selected = self._most_parents, np.zeros(0, np.int64)
-        if lexicase:
-            events = range(each * part.start, each * part.stop)
-            selected = lexicase.select(subkey(key, _SELECTING), events)
-        tally = np.zeros((len(self.operators), PUNTS + 1), np.int64)
-        requests = np.zeros((len(part) if self._parents else 0, 3), np.int64)
-        mixing = self._atoms.table, self._codes, self._thresholds, float(self._settings.umad_rate)
-        choosing = self._settings.tournament_size, selected.reshape(-1, each)
-        plan, bounds = self._plan.copy()[0], (part.start, part.stop)
-        _breed(plan, key, *mixing, *choosing, parents, children, *bounds, tally, requests)
-        for index, (row, *chosen) in enumerate(requests.tolist(), part.start):
-            if row:
-                rng = np.random.default_rng([key % 2**64, index])
-                child = self._users_child(row - 1, [parents.tree(i) for i in chosen], rng, tally)
-                root = children.roots[index]
-                children.nodes[root : root + len(child)] = child
-                children.sizes[index], children.reusable[index] = len(child), False
-        return tally
+        workers: Workers,
+    ) -> dict[str, OperatorTally]:
+        """Fill `children`, and say what each operator did."""
+        settings, count, each = self._settings, len(children.roots), max(self._parents)
+        chosen, tallies, table = np.zeros(0, np.int64), [], self._table
+        if select := SELECTIONS.get(settings.selection):
+            chosen = select(case_errors, count * each, subkey(key, _SELECTING), workers)
+
+        def work(part: range) -> None:
+            tally = mixing.new_tally(len(table))
+            requests = np.zeros((len(part) * self.in_python, 3), np.int64)
+            means = plans.fresh(self._plan), key, self._atoms.table, self.room
+            choices = table, self._thresholds, chosen.reshape(-1, each)
+            _breed(*means, *choices, parents, children, part.start, part.stop, tally, requests)
+            for index, (row, *pair) in enumerate(requests.tolist(), part.start):
+                if row:
+                    rng = np.random.default_rng([key % 2**64, index])
+                    child = self._users_child(row - 1, [parents.tree(i) for i in pair], rng, tally)
+                    root = children.roots[index]
+                    children.nodes[root : root + len(child)] = child
+                    children.sizes[index], children.reusable[index] = len(child), False
+            tallies.append(tally)
+
+        in_parts(workers, work, count, self.room + settings.tournament_size)
+        return mixing.summed((getattr(op, "__name__", str(op)) for op in self.operators), tallies)
+
+    @cached_property
+    def _table(self) -> NDArray[np.int64]:
+        """For each operator, its address and the parents that tournaments pick for it."""
+        found = [None if callable(op) else OPERATORS[op] for op in self.operators]
+        return np.array([(each.address, each.parents) if each else _USERS for each in found])
 
     def _users_child(
-        self, row: int, trees: list[tree.Nodes], rng: np.random.Generator, tally: NDArray[np.int64]
+        self, row: int, trees: list[tree.Nodes], rng: np.random.Generator, tally: mixing.Tally
     ) -> tree.Nodes:
         operator, dialect = self.operators[row], dialect_named(self._atoms.dialect)
         assert callable(operator)
-        parents = [Program(nodes, dialect) for nodes in trees[: self._parents[operator]]]
+        parents = [Program(nodes, dialect) for nodes in trees[: self._parents[row]]]
         child = as_program(operator(*parents, rng), dialect.name)
         oversize = child.size > self.room
-        tally[row] += 1, child.size - parents[0].size, oversize, 0
+        mixing.count(tally, row, child.size - parents[0].size, oversize, False)
         return trees[0] if oversize else child.nodes
 
 
@@ -180,3 +118,76 @@ def count_parents(operator: Callable[..., Any]) -> int:
         name = getattr(operator, "__name__", operator)
         raise PushError(f"operator {name} must take (program, rng) or (receiver, donor, rng)")
     return count
+
+
+@kernel
+def _create(
+    stream: Stream,
+    key: int,
+    atoms: NDArray[np.void],
+    out: Population,
+    room: int,
+    largest: int,
+    plushy: bool,
+    start: int,
+    stop: int,
+) -> None:
+    at = start * room
+    for index in range(start, stop):
+        stream.random = mix(key, index)
+        points = between(stream, 1, largest)
+        if plushy:
+            write_random_genome(stream, pointer(atoms), len(atoms), pointer(out.nodes), at, points)
+            points += 1
+        else:
+            write_random_code(stream, pointer(atoms), len(atoms), pointer(out.nodes), at, points)
+        out.roots[index], out.sizes[index], out.reusable[index] = at, points, False
+        at += points
+
+
+@kernel
+def _breed(
+    one_plan: NDArray[np.void],
+    key: int,
+    atoms: NDArray[np.void],
+    room: int,
+    operators: NDArray[np.int64],
+    thresholds: mixing.Thresholds,
+    chosen: Chosen,
+    parents: Population,
+    children: Population,
+    start: int,
+    stop: int,
+    tally: mixing.Tally,
+    requests: NDArray[np.int64],
+) -> None:
+    """Parents come from tournaments, unless `chosen` has a row of them for each child."""
+    nodes, roots, out = pointer(parents.nodes), pointer(parents.roots), pointer(children.nodes)
+    errors, count, at = pointer(parents.errors), len(parents.errors), start * room
+    plan = one_plan[0]
+    plans.prepare(plan, atoms, room)
+    for index in range(start, stop):
+        plan.random = mix(key, index)
+        row = mixing.draw(plan, thresholds)
+        if len(chosen):
+            parent, donor = chosen[index, 0], chosen[index, -1]
+        else:
+            parent = donor = tournament(plan, errors, count, plan.tournament_size)
+            if operators[row, 1] == 2:
+                donor = tournament(plan, errors, count, plan.tournament_size)
+        children.roots[index] = at
+        if not operators[row, 0]:
+            request = requests[index - start]
+            request[0], request[1], request[2] = row + 1, parent, donor
+            at += room
+            continue
+        root, before = roots[parent], parents.sizes[parent]
+        pair = plans.address(parents.nodes, root), plans.address(parents.nodes, roots[donor])
+        points = plans.apply(plan, operators[row, 0], *pair, plans.address(children.nodes, at))
+        mixing.count(tally, row, points - before, points > room, plan.punted)
+        if points > room:
+            copy(out, at, nodes, root, before)
+            points = before
+        children.sizes[index], children.errors[index] = points, errors[parent]
+        children.reusable[index] = parents.reusable[parent] and tree.same(out, at, nodes, root)
+        at += points

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from push.atoms import Atoms
 from push.dialects import dialect_named
@@ -15,7 +14,6 @@ from push.errors import PushError
 from push.plumbing.workers import Workers
 from push.program import Program, parse
 from push.saving.portable import from_portable, to_portable
-from pushgp import mixing
 from pushgp.breeding import Breeder
 from pushgp.evaluation import Evaluator, Examiner, FunctionEvaluator, Referee
 from pushgp.methods import resolve
@@ -23,14 +21,10 @@ from pushgp.population import Population
 from pushgp.problems import problem_named
 from pushgp.problems.atoms import check_outputs
 from pushgp.problems.problem import Problem
-from pushgp.results import Generation, OperatorTally, Result
-from pushgp.selection import Lexicase
+from pushgp.results import Generation, Result
 from pushgp.simplification import simplify
 from pushgp.timing import timed
 from pushgp.variation.plushy import Translator
-
-_LEAST_SHARE = 50_000  # points to breed: less is done before a thread has started
-_MOST_AT_ONCE = 2**22  # points bred and errors compared in one call, so that Ctrl-C is noticed
 
 
 class Run:
@@ -54,7 +48,7 @@ class Run:
         evaluator = self._new_evaluator()
         self._examiner, self._referee = Examiner(evaluator, given), Referee(evaluator, self.seed)
         # A user's Python function holds the GIL, and need not be safe to call from two threads.
-        in_python = evaluator.in_python or any(map(callable, self._breeder.operators))
+        in_python = evaluator.in_python or self._breeder.in_python
         self._threads = 1 if in_python else given.workers
         self.population = Population.empty(given.population, self._breeder.room)  # or genomes
         self._spare = Population.empty(given.population, self._breeder.room)
@@ -147,8 +141,12 @@ class Run:
 
     def _advance(self, workers: Workers) -> Generation:
         number, children = len(self.history), self._spare
-        key = subkey(self.seed, number)
-        operators = self._breed(key, children, workers)
+        key, operators = subkey(self.seed, number), {}
+        if number:
+            errors = self._examiner.case_errors
+            operators = self._breeder.breed(key, self.population, errors, children, workers)
+        else:
+            self._breeder.create(key, children, workers)
         programs = self._expressed(children)
         kept = self._examiner.examine(programs, number, key, workers)
         best = int(programs.errors.argmin())
@@ -165,29 +163,6 @@ class Run:
         self.population, self._spare = children, self.population
         self.history.append(generation)
         return generation
-
-    def _breed(self, key: int, children: Population, workers: Workers) -> dict[str, OperatorTally]:
-        settings, errors, lexicase = self.settings, self._examiner.case_errors, None
-        if errors.size:
-            lexicase = Lexicase.of(errors, epsilon=settings.selection == "epsilon-lexicase")
-        cost = settings.max_size + settings.tournament_size + errors.size // 64
-        step = max(1, _MOST_AT_ONCE // cost)
-        tallies: list[NDArray[np.int64]] = []
-
-        def work(share: range) -> None:
-            for start in share[::step]:
-                part = range(start, min(start + step, share.stop))
-                if workers.stop.is_set():
-                    return
-                if self.history:
-                    tally = self._breeder.breed(key, self.population, children, part, lexicase)
-                    tallies.append(tally)
-                else:
-                    self._breeder.create(key, children, part)
-
-        workers.share(work, settings.population, 1 + _LEAST_SHARE // cost)
-        names = [getattr(op, "__name__", str(op)) for op in self._breeder.operators]
-        return mixing.summed(names, tallies)
 
     def _expressed(self, individuals: Population) -> Population:
         return self._translator.programs(individuals) if self._translator else individuals

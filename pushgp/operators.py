@@ -1,154 +1,77 @@
-"""The size-fair paper's operators, on single programs (Crawford-Marks and Spector 2002).
+"""The built-in operators. All but UMAD are from Crawford-Marks and Spector (2002), sections 2, 4.
 
-They leave their parents alone and ignore the size ceiling, which breeding applies. `rng` is a
-NumPy generator. `atoms` defaults to the paper's for Push1, and to all of Push3 for Push3.
+Each is written here once. Runs know it by its name with hyphens, and Python calls it as a function
+of `(program, rng)` or `(receiver, donor, rng)`, where `rng` is a NumPy generator. That leaves the
+parents alone and ignores the size ceiling, which breeding applies. A mutation's `atoms` default to
+the paper's for Push1, and otherwise to the whole dialect.
 """
 
-from collections.abc import Iterable
-from functools import lru_cache
-
-import numpy as np
-from numpy.typing import NDArray
-
-from push.atoms import Atoms, enabled_atoms
-from push.dialects import dialect_named
-from push.errors import PushError, whole_number
-from push.native import kernel, pointer
-from push.options import split_entries
-from push.program import Program, as_program
-from push.random_code import write_random_code
-from push.tree import NODE, Nodes
-from pushgp import variation
-from pushgp.configuration import real
-from pushgp.problems.atoms import PAPER_ATOMS
-from pushgp.settings import MAX_SIZE, Settings
-from pushgp.variation import CROSSOVER, FAIR, MUTATION, NAIVE, NODE_SELECTION, PLAN, Plan, vary
-
-Code = Program | str
-Entries = str | Iterable[object] | None
-Rng = np.random.Generator
+from push.draws import between
+from push.tree import any_point, koza_point, size
+from pushgp.variation.declaration import crossover, definitions, mutation
+from pushgp.variation.plans import Plan, donor, parent
+from pushgp.variation.random_programs import random_code as random_code
+from pushgp.variation.subtrees import clone, fair_graft, fair_range, regrow, transplant
+from pushgp.variation.uniform import add_and_delete
 
 
-def random_code(size: int, rng: Rng, *, dialect: str = "push1", atoms: Entries = None) -> Program:
-    """Random code of exactly `size` points."""
-    size = whole_number("size", size, 1, MAX_SIZE)
-    return Program(random_nodes(np.array([size]), rng, dialect, atoms), dialect_named(dialect))
-
-
-def random_nodes(sizes: NDArray[np.int64], rng: Rng, dialect: str, atoms: Entries) -> Nodes:
-    """Random code of each of these sizes, end to end."""
-    table, nodes = _table(dialect_named(dialect).name, atoms), np.empty(sizes.sum(), NODE)
-    _random_code(_plan(rng, 0, 0, 0, len(table)), table, nodes, sizes)
-    return nodes
-
-
-def naive_mutation(
-    program: Code, rng: Rng, *, atoms: Entries = None, mutation_size: int = Settings.mutation_size
-) -> Program:
+@mutation("mutation_size")
+def naive_mutation(plan: Plan) -> None:
     """Replace any point with random code of 1 to `mutation_size` points."""
-    mutation_size = whole_number("mutation_size", mutation_size, 1, MAX_SIZE)
-    return _child(MUTATION + NAIVE, program, program, rng, atoms, mutation_size)
+    regrow(plan, any_point(plan, parent(plan), 0), between(plan, 1, plan.mutation_size))
 
 
-def node_selection_mutation(
-    program: Code, rng: Rng, *, atoms: Entries = None, mutation_size: int = Settings.mutation_size
-) -> Program:
+@mutation("mutation_size")
+def node_selection_mutation(plan: Plan) -> None:
     """As naive mutation, but the point is a non-empty list nine times in ten."""
-    mutation_size = whole_number("mutation_size", mutation_size, 1, MAX_SIZE)
-    return _child(MUTATION + NODE_SELECTION, program, program, rng, atoms, mutation_size)
+    regrow(plan, koza_point(plan, parent(plan), 0), between(plan, 1, plan.mutation_size))
 
 
-def fair_mutation(program: Code, rng: Rng, *, atoms: Entries = None) -> Program:
+@mutation()
+def fair_mutation(plan: Plan) -> None:
     """Replace any point, of l points, with random code whose size is uniform in l +/- l/4."""
-    return _child(MUTATION + FAIR, program, program, rng, atoms)
+    point = any_point(plan, parent(plan), 0)
+    regrow(plan, point, between(plan, *fair_range(size(parent(plan), point))))
 
 
-def umad(
-    program: Code, rng: Rng, *, atoms: Entries = None, umad_rate: float = Settings.umad_rate
-) -> Program:
-    """Give each leaf a random neighbour at `umad_rate`, then delete as many leaves on average.
-
-    A Plushy genome is a flat list, with `()` for the gene `close`.
-    """
-    parent, rate = as_program(program), float(real(0, 1)("umad_rate", umad_rate))
-    table, out = _table(parent.dialect, atoms), np.empty(2 * parent.size, NODE)
-    nodes = np.frombuffer(bytearray(parent.packed), NODE)
-    points = _umad(_plan(rng, len(out), 0, 0, len(table)), rate, table, nodes, out)
-    return Program(out[:points], dialect_named(parent.dialect))
-
-
-def naive_crossover(receiver: Code, donor: Code, rng: Rng) -> Program:
+@crossover()
+def naive_crossover(plan: Plan) -> None:
     """Replace any point of the receiver with any point of the donor."""
-    return _child(CROSSOVER + NAIVE, receiver, donor, rng)
+    transplant(plan, any_point(plan, parent(plan), 0), any_point(plan, donor(plan), 0))
 
 
-def node_selection_crossover(receiver: Code, donor: Code, rng: Rng) -> Program:
+@crossover()
+def node_selection_crossover(plan: Plan) -> None:
     """As naive crossover, but each point is a non-empty list nine times in ten."""
-    return _child(CROSSOVER + NODE_SELECTION, receiver, donor, rng)
+    transplant(plan, koza_point(plan, parent(plan), 0), koza_point(plan, donor(plan), 0))
 
 
-def fair_crossover(
-    receiver: Code, donor: Code, rng: Rng, *, fair_tries: int = Settings.fair_tries
-) -> Program:
+@crossover("fair_tries")
+def fair_crossover(plan: Plan) -> None:
     """Replace any point, of l points, with the first donor subtree tried that has l +/- l/4.
 
     After `fair_tries` misses it punts, and takes the closest of them.
     """
-    fair_tries = whole_number("fair_tries", fair_tries, 1, 10_000)
-    return _child(CROSSOVER + FAIR, receiver, donor, rng, fair_tries=fair_tries)
+    point = any_point(plan, parent(plan), 0)
+    transplant(plan, point, fair_graft(plan, size(parent(plan), point)))
 
 
-def _child(
-    operator: int,
-    parent: Code,
-    donor: Code,
-    rng: Rng,
-    atoms: Entries = None,
-    mutation_size: int = 1,
-    fair_tries: int = 1,
-) -> Program:
-    parent = as_program(parent)
-    other = as_program(donor, parent.dialect)  # a mutation passes its parent again
-    table = _table(parent.dialect, atoms)
-    nodes = np.frombuffer(bytearray().join([parent.packed, other.packed]), NODE)
-    out = np.empty(len(nodes) + mutation_size, NODE)
-    plan = _plan(rng, len(out), mutation_size, fair_tries, len(table))
-    points = _vary(plan, operator, table, nodes, parent.size, out)
-    return Program(out[:points], dialect_named(parent.dialect))
+@mutation()
+def reproduction(plan: Plan) -> None:
+    """A copy."""
+    clone(plan)
 
 
-def _plan(rng: Rng, *settings: int) -> Plan:
-    try:
-        key = int(np.random.default_rng(rng).random() * 2**53)
-    except (TypeError, ValueError):
-        raise PushError(f"rng must be a NumPy generator, not {rng!r:.60}") from None
-    return np.void((key, *settings), PLAN)
+@mutation("umad_rate")
+def umad(plan: Plan) -> None:
+    """Give each leaf a random neighbour at `umad_rate`, then delete as many leaves on average.
+
+    A Plushy genome is a flat list, with `()` for the gene `close`.
+    """
+    if size(parent(plan), 0) == 1:  # an empty genome, or an atom with no list to grow in
+        clone(plan)
+    else:
+        add_and_delete(plan, plan.umad_rate)
 
 
-def _table(dialect: str, atoms: Entries) -> NDArray[np.void]:
-    if atoms is None and dialect != "push1":
-        return enabled_atoms(dialect, None)
-    return _atoms(PAPER_ATOMS if atoms is None else split_entries(atoms), dialect).table
-
-
-_atoms = lru_cache(maxsize=64)(Atoms)
-
-
-@kernel
-def _random_code(plan: Plan, atoms: NDArray[np.void], out: Nodes, sizes: NDArray[np.int64]) -> None:
-    at = 0
-    for points in sizes:
-        write_random_code(plan, pointer(atoms), plan.atoms, pointer(out), at, points)
-        at += points
-
-
-@kernel
-def _vary(
-    plan: Plan, operator: int, atoms: NDArray[np.void], nodes: Nodes, donor: int, out: Nodes
-) -> int:
-    return vary(plan, operator, pointer(atoms), pointer(nodes), 0, donor, pointer(out), 0)[0]
-
-
-@kernel
-def _umad(plan: Plan, rate: float, atoms: NDArray[np.void], nodes: Nodes, out: Nodes) -> int:
-    return variation.umad(plan, rate, pointer(atoms), pointer(nodes), 0, pointer(out), 0)
+OPERATORS = definitions(vars())

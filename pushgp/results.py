@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
+    from push.program import Program
     from push.state import State
 
 P = TypeVar("P")
@@ -86,6 +87,7 @@ class BaseResult(Generic[P]):
 class Result(BaseResult["Program"]):
     """The best program of a run: the first to reach the lowest error, simplified if asked."""
 
+    program: Program
     options: dict[str, Any] = field(repr=False)  # for `push.run`, to run it as it was evolved
     history: list[Generation] = field(repr=False)
 

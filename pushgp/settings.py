@@ -10,17 +10,12 @@ from push.options import LIMIT_RANGES, OPTION_NAMES, Options, split_entries
 from push.plumbing.importing import import_name
 from push.plumbing.workers import MAX_WORKERS
 from pushgp.configuration import Configuration, choice, real, setting, switch, whole
+from pushgp.selection.methods import SELECTIONS
 
 STYLES = ("naive", "node-selection", "fair")
-OPERATORS = (
-    *(f"{style}-mutation" for style in STYLES),
-    *(f"{style}-crossover" for style in STYLES),
-    "reproduction",
-    "umad",
-)
 MAX_SIZE = 1_000_000
 
-Operator = str | Callable[..., Any]  # one of OPERATORS, or the user's own function
+Operator = str | Callable[..., Any]  # a built-in one's name, or the user's own function
 
 
 def _entries(name: str, value: Any) -> tuple[str, ...]:
@@ -28,6 +23,8 @@ def _entries(name: str, value: Any) -> tuple[str, ...]:
 
 
 def _weights(name: str, value: Any) -> dict[Operator, float]:
+    from pushgp.operators import OPERATORS
+
     if isinstance(value, str):
         value = dict(entry.partition("=")[::2] for entry in split_entries(value))
     if not isinstance(value, Mapping):
@@ -66,9 +63,7 @@ class Settings(Configuration):
     workers: int | None = setting(None, whole(1, MAX_WORKERS), "Cores to use. All if left out.")
 
     selection: str = setting(
-        "tournament",
-        choice("tournament", "lexicase", "epsilon-lexicase"),
-        "tournament, lexicase or epsilon-lexicase.",
+        "tournament", choice("tournament", *SELECTIONS), f"tournament, {', '.join(SELECTIONS)}."
     )
     tournament_size: int = setting(7, whole(1, 10_000), "Programs compared to pick a parent.")
     downsample: str | None = setting(

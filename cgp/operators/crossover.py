@@ -8,7 +8,7 @@ from cgp.operators.tables import Tables, spin
 from push import tree
 from push.draws import Stream, uniform
 from push.native import Pointer, compiled, inline, pointer
-from pushgp.variation import fair_range
+from pushgp.variation.subtrees import fair_range
 
 
 @inline

@@ -11,7 +11,7 @@ from cgp.settings import OPERATORS, Settings
 from push import tree
 from push.draws import below, between
 from push.native import Pointer, compiled, copy, inline, pointer
-from pushgp.variation import fair_range
+from pushgp.variation.subtrees import fair_range
 
 (
     SUBTREE_MUTATION,

@@ -15,12 +15,10 @@ from push.plumbing.commands import AsJson, Imports
 from push.plumbing.importing import import_name
 from pushgp import testing
 from pushgp.configuration import choice, real
-from pushgp.settings import OPERATORS
 
-BUILT_IN = tuple(name for name in OPERATORS if name != "reproduction")
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 
-_NAMES = f"{', '.join(BUILT_IN)}, or your own module:function. All built-in ones if left out."
+_NAMES = "Such as fair-crossover, or your own module:function. All built-in ones if left out."
 _PARENTS = (
     "random (code), genomes (flat lists; the default for umad), a problem to evolve them on, "
     "or module:name for your own list or function of rng."
@@ -46,7 +44,7 @@ def fairness(
     """Test whether operators keep the mean size of programs."""
     out, reports = sys.stdout, []
     with redirect_stdout(sys.stderr):  # what a user's operator prints is not the report
-        chosen = dict(map(_operator, names or BUILT_IN))
+        chosen = dict(map(_operator, names or _built_in()))
         draw = None if plot is None else _plotter(plot)
         search = None if bound is None else _searcher(bound, max_size, dialect or "push1", seed)
         given = None if parents is None else _parents(parents, max_size, dialect)
@@ -83,12 +81,18 @@ def _text(report: "testing.Report", bound: float | None, example: Any) -> str:
     return f"{report}\n" + ("" if bound is None else f"Bound {bound:g}: {outcome}\n")
 
 
+def _built_in() -> list[str]:
+    from pushgp.operators import OPERATORS
+
+    return [name for name in OPERATORS if name != "reproduction"]
+
+
 def _operator(name: str) -> tuple[str, Callable[..., Any]]:
     from pushgp import operators
 
     if ":" in name:
         return name, import_name(name)
-    name = choice(*BUILT_IN)("operator", name)
+    name = choice(*_built_in())("operator", name)
     return name, getattr(operators, name.replace("-", "_"))
 
 

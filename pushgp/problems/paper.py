@@ -1,31 +1,37 @@
-"""The size-fair paper's three problems."""
+"""The size-fair paper's problems, which are in Push1. Each function gives inputs and outputs."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from push.errors import PushError
-from pushgp.problems.problem import Problem
+from pushgp.problems.naming import Catalogue
+
+Cases = tuple[NDArray[Any], NDArray[Any]]
 
 MAX_BITS = 20
-_DEFAULTS = {"dialect": "push1"}
+PROBLEMS = Catalogue()
 
 
-def sextic() -> Problem:
+@PROBLEMS.add("sextic", "x^6 - 2x^4 + x^2 for the integers 0 to 9")
+def sextic() -> Cases:
     x = np.arange(10)
-    return Problem(x, x**6 - 2 * x**4 + x**2, name="sextic", defaults=_DEFAULTS)
+    return x, x**6 - 2 * x**4 + x**2
 
 
-def parity(bits: int) -> Problem:
+@PROBLEMS.add("even-N-parity", "whether an even number of N Booleans are true; N is 1 to 20")
+def parity(bits: int) -> Cases:
     inputs = truth_table(bits)
-    return Problem(inputs, inputs.sum(1) % 2 == 0, name=f"even-{bits}-parity", defaults=_DEFAULTS)
+    return inputs, inputs.sum(1) % 2 == 0
 
 
-def multiplexer(bits: int) -> Problem:
+@PROBLEMS.add("N-multiplexer", "the data bit that an address picks; N is 3, 6, 11 or 20")
+def multiplexer(bits: int) -> Cases:
     """The inputs are the data bits from d0 up, then the address with its low bit last, on top."""
     width, inputs = address_bits(bits), truth_table(bits)
     address = inputs[:, -width:] @ (1 << np.arange(width))[::-1]
-    outputs = inputs[np.arange(len(inputs)), address]
-    return Problem(inputs, outputs, name=f"{bits}-multiplexer", defaults=_DEFAULTS)
+    return inputs, inputs[np.arange(len(inputs)), address]
 
 
 def address_bits(bits: int) -> int:

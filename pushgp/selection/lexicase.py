@@ -13,7 +13,9 @@ from numpy.typing import NDArray
 from push.draws import Stream, below, between, mix, new_stream
 from push.native import Pointer, copy, inline, kernel, pointer
 from push.native.primitives import count_bits, trailing_zeros
+from push.plumbing.workers import Workers
 from pushgp.duplicates import first_equals
+from pushgp.sharing import in_parts
 
 _BITS = 64
 
@@ -50,11 +52,16 @@ class Lexicase(NamedTuple):
             np.append(0, np.cumsum(sizes)),
         )
 
-    def select(self, key: int, events: range) -> NDArray[np.int64]:
+    def select(self, count: int, key: int, workers: Workers) -> NDArray[np.int64]:
         """An individual for each selection event. Its number and the key fix the outcome."""
-        chosen = np.empty(len(events), np.int64)
-        order, pool = np.empty(len(self.errors), np.int64), self.everyone.copy()
-        _select(self, new_stream(), key, events.start, order, pool, chosen)
+        chosen = np.empty(count, np.int64)
+
+        def work(part: range) -> None:
+            order, pool = np.empty(len(self.errors), np.int64), self.everyone.copy()
+            some = chosen[part.start : part.stop]
+            _select(self, new_stream(), key, part.start, order, pool, some)
+
+        in_parts(workers, work, count, len(self.errors) + self.best.size)
         return chosen
 
 

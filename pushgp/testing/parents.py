@@ -12,9 +12,9 @@ from push.errors import PushError, whole_number
 from push.opcodes import LIST
 from push.program import Program, as_program
 from push.tree import Nodes
-from pushgp.operators import Entries, Rng, random_nodes
 from pushgp.settings import MAX_SIZE
 from pushgp.testing.estimates import Sizes
+from pushgp.variation.random_programs import Entries, Rng, random_nodes
 
 
 @dataclass(frozen=True)

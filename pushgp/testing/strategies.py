@@ -11,7 +11,7 @@ from push.opcodes import FLOAT, LITERAL
 from push.options import split_entries
 from push.plumbing.extras import needs_extra
 from push.program import Program, parse
-from pushgp.operators import Entries
+from pushgp.variation.random_programs import Entries
 
 with needs_extra("testing"):
     from hypothesis import strategies as st

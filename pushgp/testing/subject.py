@@ -9,7 +9,7 @@ import numpy as np
 from push.errors import PushError
 from push.program import Program, parse
 from pushgp.breeding import count_parents
-from pushgp.operators import Rng
+from pushgp.variation.random_programs import Rng
 
 Operator = Callable[..., Any]
 

@@ -1,23 +1,9 @@
-"""The size-fair paper's mutation and crossover (Crawford-Marks and Spector 2002, sections 2, 4)."""
-
-from typing import Any, TypeAlias
-
-import numpy as np
+"""Replacing one subtree of the parent, as the size-fair paper's operators do."""
 
 from push import tree
-from push.draws import Stream, between
-from push.native import Pointer, compiled, copy, inline
+from push.native import compiled, copy, inline
 from push.random_code import write_random_code
-
-NAIVE, NODE_SELECTION, FAIR = range(3)
-MUTATION, CROSSOVER, REPRODUCTION = 0, 3, 6  # an operator is one of these, plus a style
-
-# The settings that variation needs. A plan is also a random stream.
-PLAN = np.dtype(
-    [(name, np.int64) for name in ("random", "max_size", "mutation_size", "fair_tries", "atoms")],
-    align=True,
-)
-Plan: TypeAlias = Any
+from pushgp.variation.plans import Plan, atoms, child, donor, parent
 
 
 @inline
@@ -27,63 +13,47 @@ def fair_range(points: int) -> tuple[int, int]:
 
 
 @inline
-def pick_point(stream: Stream, style: int, nodes: Pointer, root: int) -> int:
-    if style == NODE_SELECTION:
-        return tree.koza_point(stream, nodes, root)
-    return tree.any_point(stream, nodes, root)
-
-
-@inline
-def fair_graft(
-    stream: Stream, nodes: Pointer, donor: int, points: int, tries: int
-) -> tuple[int, bool]:
-    """A subtree of about `points` points, and whether it is a punt: the closest of all tried."""
-    low, high = fair_range(points)
-    closest = donor
-    for attempt in range(tries):
-        graft = tree.any_point(stream, nodes, donor)
+def fair_graft(plan: Plan, points: int) -> int:
+    """A subtree of the donor with about that many points, or as a punt the closest of all tried."""
+    (low, high), nodes, closest = fair_range(points), donor(plan), 0
+    for attempt in range(plan.fair_tries):
+        graft = tree.any_point(plan, nodes, 0)
         if low <= tree.size(nodes, graft) <= high:
-            return graft, False
+            return graft
         closer = abs(tree.size(nodes, graft) - points) < abs(tree.size(nodes, closest) - points)
         closest = graft if closer or not attempt else closest
-    return closest, True
+    plan.punted = True
+    return closest
 
 
 @compiled
-def vary(
-    plan: Plan,
-    operator: int,
-    atoms: Pointer,
-    nodes: Pointer,
-    parent: int,
-    donor: int,
-    out: Pointer,
-    at: int,
-) -> tuple[int, bool]:
-    """Write a child to `out[at:]`, unless it is over `plan.max_size`.
+def regrow(plan: Plan, point: int, points: int) -> None:
+    """The child is the parent with random code of that many points in place of `point`."""
+    if _leave_gap(plan, point, points):
+        write_random_code(plan, atoms(plan), plan.atom_count, child(plan), point, points)
 
-    Returns its size either way, and whether fair crossover punted.
-    """
-    points, punted = tree.size(nodes, parent), False
-    if operator == REPRODUCTION:
-        copy(out, at, nodes, parent, points)
-        return points, punted
-    style, graft = operator % CROSSOVER, -1
-    point = pick_point(plan, style, nodes, parent)
-    old = tree.size(nodes, point)
-    if operator < CROSSOVER:
-        low, high = fair_range(old) if style == FAIR else (1, plan.mutation_size)
-        new = between(plan, low, high)
-    else:
-        if style == FAIR:
-            graft, punted = fair_graft(plan, nodes, donor, old, plan.fair_tries)
-        else:
-            graft = pick_point(plan, style, nodes, donor)
-        new = tree.size(nodes, graft)
-    if points - old + new <= plan.max_size:
-        gap = tree.copy_around(out, at, nodes, parent, point, new)
-        if operator < CROSSOVER:
-            write_random_code(plan, atoms, plan.atoms, out, gap, new)
-        else:
-            copy(out, gap, nodes, graft, new)
-    return points - old + new, punted
+
+@compiled
+def transplant(plan: Plan, point: int, graft: int) -> None:
+    """The child is the parent with the donor's subtree at `graft` in place of `point`."""
+    points = tree.size(donor(plan), graft)
+    if _leave_gap(plan, point, points):
+        copy(child(plan), point, donor(plan), graft, points)
+
+
+@inline
+def clone(plan: Plan) -> None:
+    """The child is the parent."""
+    plan.points = tree.size(parent(plan), 0)
+    copy(child(plan), 0, parent(plan), 0, plan.points)
+
+
+@inline
+def _leave_gap(plan: Plan, point: int, points: int) -> bool:
+    """Write the rest of the child, if there is room for all of it."""
+    nodes = parent(plan)
+    plan.points = tree.size(nodes, 0) - tree.size(nodes, point) + points
+    if plan.points > plan.room:
+        return False
+    tree.copy_around(child(plan), 0, nodes, 0, point, points)
+    return True

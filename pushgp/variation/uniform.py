@@ -2,31 +2,25 @@
 
 from push import tree
 from push.draws import uniform
-from push.native import Pointer, compiled, copy
+from push.native import inline
 from push.opcodes import LIST
 from push.random_code import write_atom
-from pushgp.variation.subtrees import REPRODUCTION, Plan
-
-UMAD = REPRODUCTION + 1
+from pushgp.variation.plans import Plan, atoms, child, parent
 
 
-@compiled
-def umad(
-    plan: Plan, rate: float, atoms: Pointer, nodes: Pointer, parent: int, out: Pointer, at: int
-) -> int:
-    """Write a child to `out[at:]`, unless it is over `plan.max_size`. Returns its size either way.
+@inline
+def add_and_delete(plan: Plan, rate: float) -> None:
+    """The child is the parent, a list with members, after two passes over its genes: the leaves.
 
-    Each gene gains a random neighbour at `rate`; then each is deleted at rate / (1 + rate), which
-    leaves the expected size as it was. The genes of a tree are its leaves.
+    Each gains a random neighbour at `rate`; then each is deleted at rate / (1 + rate), which
+    leaves the expected size as it was.
     """
-    if tree.size(nodes, parent) == 1:  # an empty genome, or an atom with no list to grow in
-        copy(out, at, nodes, parent, 1)
-        return 1
-    end, room, inner, deletion = at, at + plan.max_size, -1, rate / (1 + rate)
-    for point in range(parent, tree.end(nodes, parent)):
+    nodes, out, room = parent(plan), child(plan), plan.room
+    end, inner, deletion = 0, -1, rate / (1 + rate)
+    for point in range(tree.size(nodes, 0)):
         if tree.size(nodes, point) > 1:
             if end < room:  # an open list holds where it ends in the parent, and the list around it
-                tree.write(out, end, LIST, tree.end(nodes, point) - parent, inner)
+                tree.write(out, end, LIST, tree.end(nodes, point), inner)
                 inner = end
             end += 1
             continue
@@ -35,12 +29,12 @@ def umad(
         for turn in range(1 + added):
             if uniform(plan) >= deletion:
                 if end < room and added and turn == (draw < rate / 2):
-                    write_atom(plan, atoms, plan.atoms, out, end)
+                    write_atom(plan, atoms(plan), plan.atom_count, out, end)
                 elif end < room:
                     out[end] = nodes[point]
                 end += 1
-        while inner >= 0 and tree.size(out, inner) == point + 1 - parent:
+        while inner >= 0 and tree.size(out, inner) == point + 1:
             outer = out[inner]["value"]
             tree.write(out, inner, LIST, end - inner, 0)
             inner = outer
-    return end - at
+    plan.points = end

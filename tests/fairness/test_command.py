@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from push import PushError
 from pushgp.cli import app
-from pushgp.commands.fairness import BUILT_IN
+from pushgp.operators import OPERATORS
 
 PLANTED = "tests.fairness.planted"
 
@@ -18,7 +18,7 @@ def fairness(*arguments):
 
 def test_json_has_a_line_for_each_built_in_operator():
     lines = [*map(json.loads, fairness("--json", "--max-calls", "2000").splitlines())]
-    assert tuple(line["operator"] for line in lines) == BUILT_IN
+    assert {line["operator"] for line in lines} == OPERATORS.keys() - {"reproduction"}
     naive = lines[0]
     assert (naive["fair"], naive["verdict"], naive["calls"]) == (False, "unfair", 2000)
     assert 1 < naive["interval"][0] < naive["mean_change"] < naive["interval"][1]

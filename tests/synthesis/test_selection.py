@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from push.plumbing.workers import Workers
 from pushgp.duplicates import first_equals
-from pushgp.selection import Lexicase
 from pushgp.selection.downsampling import informed_sample, random_sample
+from pushgp.selection.lexicase import Lexicase
 
 DRAWS = 20_000
 
@@ -42,7 +43,7 @@ def assert_drawn_with(counts, odds):
 
 
 def check_lexicase(errors, epsilon):
-    chosen = Lexicase.of(np.array(errors, float), epsilon).select(1, range(DRAWS))
+    chosen = Lexicase.of(np.array(errors, float), epsilon).select(DRAWS, 1, Workers(1))
     assert_drawn_with(np.bincount(chosen, minlength=len(errors)), exact_odds(errors, epsilon))
 
 
@@ -68,7 +69,9 @@ def test_lexicase_odds_in_a_large_population(count, epsilon):
 
 def test_an_event_does_not_depend_on_the_others():
     table = Lexicase.of(np.random.default_rng(0).integers(0, 3, (100, 30)))
-    assert table.select(7, range(100))[40:].tolist() == table.select(7, range(40, 100)).tolist()
+    with Workers(3) as three:
+        shared = table.select(5000, 7, three)
+    assert shared[:4000].tolist() == table.select(4000, 7, Workers(1)).tolist()
 
 
 def test_every_random_sample_is_as_likely():

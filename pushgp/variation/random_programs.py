@@ -1,0 +1,65 @@
+"""Random code for callers in Python."""
+
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from push.atoms import Atoms, enabled_atoms
+from push.dialects import dialect_named
+from push.draws import Stream, new_stream
+from push.errors import PushError, whole_number
+from push.native import kernel, pointer
+from push.options import split_entries
+from push.program import Program
+from push.random_code import write_random_code
+from push.tree import NODE, Nodes
+from pushgp.problems.atoms import PAPER_ATOMS
+from pushgp.settings import MAX_SIZE
+
+Entries = str | Iterable[object] | None
+Rng = np.random.Generator
+
+
+def random_code(size: int, rng: Rng, *, dialect: str = "push1", atoms: Entries = None) -> Program:
+    """Random code of exactly `size` points."""
+    size = whole_number("size", size, 1, MAX_SIZE)
+    return Program(random_nodes(np.array([size]), rng, dialect, atoms), dialect_named(dialect))
+
+
+def random_nodes(sizes: NDArray[np.int64], rng: Rng, dialect: str, atoms: Entries) -> Nodes:
+    """Random code of each of these sizes, end to end."""
+    table, nodes = atom_table(dialect_named(dialect).name, atoms), np.empty(sizes.sum(), NODE)
+    _write_each(new_stream(key_from(rng)), table, nodes, sizes)
+    return nodes
+
+
+def key_from(rng: Rng) -> int:
+    """Where a compiled random stream starts."""
+    try:
+        return int(np.random.default_rng(rng).random() * 2**53)
+    except (TypeError, ValueError):
+        raise PushError(f"rng must be a NumPy generator, not {rng!r:.60}") from None
+
+
+def atom_table(dialect: str, atoms: Entries) -> NDArray[np.void]:
+    return _usual_table(dialect) if atoms is None else _atoms(split_entries(atoms), dialect).table
+
+
+@cache
+def _usual_table(dialect: str) -> NDArray[np.void]:
+    return Atoms(PAPER_ATOMS, dialect).table if dialect == "push1" else enabled_atoms(dialect, None)
+
+
+_atoms = lru_cache(maxsize=64)(Atoms)
+
+
+@kernel
+def _write_each(
+    stream: Stream, atoms: NDArray[np.void], out: Nodes, sizes: NDArray[np.int64]
+) -> None:
+    at = 0
+    for points in sizes:
+        write_random_code(stream, pointer(atoms), len(atoms), pointer(out), at, points)
+        at += points
