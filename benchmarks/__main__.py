@@ -14,6 +14,7 @@ BENCHMARKS = [
     "evolution",
     "synthesis",
     "trees",
+    "data",
     "regression",
 ]
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -94,6 +95,18 @@ def unusual_number(cells: Cells, point: str) -> int | None:
     return None if row < 0 else row
 
 
+def plain_numbers(cells: Cells, kind: str) -> NDArray[Any] | None:
+    """The values, found quickly, if all are finite and spelt as Python spells them."""
+    try:
+        for part in (cells[:100], cells):  # a cast that fails is slow
+            floats = np.array(part.cast(pa.float64()))
+        if not np.isfinite(floats).all():
+            return None
+        return floats if kind == "float" else np.array(cells.cast(pa.int64()))
+    except pa.ArrowInvalid:
+        return None
+
+
 def convert(cells: Cells, kind: str, point: str) -> Any:
     """The values. `point` is the decimal mark that is usual with the file's delimiter."""
     if kind == "string":
@@ -149,12 +162,12 @@ def _vectors(cells: Cells, kind: str) -> list[list[Any]]:
     inside = pc.utf8_trim(cells, "[] \t\r\n\f")
     items = pc.split_pattern_regex(pc.if_else(pc.equal(inside, ""), None, inside), _BETWEEN_ITEMS)
     lengths = np.asarray(pc.list_value_length(items).fill_null(0))
-    ends = lengths.cumsum()
+    ends, flat = lengths.cumsum(), pc.list_flatten(items)
     try:
-        values = convert(pc.list_flatten(items), kind, ".").tolist() if lengths.any() else []
+        values = convert(flat, kind, ".").tolist() if len(flat) else []
     except BadCell as bad:
         raise BadCell(int(ends.searchsorted(bad.row, "right")), bad.cause) from None
-    return [values[start:end] for start, end in zip(ends - lengths, ends, strict=True)]
+    return [values[start:end] for start, end in pairwise([0, *ends.tolist()])]
 
 
 def _only_text(cells: Cells, as_integers: bool) -> Mask:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from pushgp.tables.table import Column, Table
@@ -29,10 +30,8 @@ def _repeats(inputs: Iterable[Column], count: int) -> tuple[NDArray[Any], NDArra
     rows, groups = np.arange(count), np.zeros(count, np.int64)
     for column in inputs:
         if len(rows):
-            _, groups, sizes = np.unique(
-                groups * count + _codes(column[rows]), return_inverse=True, return_counts=True
-            )
-            shared = sizes[groups] > 1
+            groups = _numbered(groups * count + _codes(column[rows]))
+            shared = np.bincount(groups)[groups] > 1
             rows, groups = rows[shared], groups[shared]
     _, firsts, groups = np.unique(groups, return_index=True, return_inverse=True)
     return rows, rows[firsts[groups]]
@@ -41,7 +40,12 @@ def _repeats(inputs: Iterable[Column], count: int) -> tuple[NDArray[Any], NDArra
 def _codes(column: Column) -> NDArray[Any]:
     """A number for each row, below the number of rows, that is equal for equal values."""
     if isinstance(column.values, np.ndarray):
-        return np.unique(column.values, return_inverse=True)[1]
+        return _numbered(column.values + 0)  # so that -0.0 is 0.0
     keys = column.values if column.type == "string" else map(tuple, column.values)
     seen: dict[Any, int] = {}
     return np.array([seen.setdefault(key, len(seen)) for key in keys])
+
+
+def _numbered(values: NDArray[Any]) -> NDArray[np.int64]:
+    """As the inverse that `np.unique` gives, but without sorting."""
+    return np.asarray(pa.array(values).dictionary_encode().indices, np.int64)

@@ -4,21 +4,30 @@ import re
 import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from push.errors import PushError, unknown
-from pushgp.tables.cells import TYPES, BadCell, convert, infer_type, odd_one_out, unusual_number
+from pushgp.tables.cells import (
+    TYPES,
+    BadCell,
+    convert,
+    infer_type,
+    odd_one_out,
+    plain_numbers,
+    unusual_number,
+)
 from pushgp.tables.conflicts import conflict_notes
+from pushgp.tables.escapes import unescaped
 from pushgp.tables.names import match
-from pushgp.tables.sheets import Cells, Path, Sheet, read_sheet
+from pushgp.tables.opening import Path, read_sheet
+from pushgp.tables.sheets import Cells, Sheet
 from pushgp.tables.table import Column, Table
 
 IGNORE = "ignore"
 _OUTPUT = re.compile(r"((test|train)_)?output_?[0-9]*", re.I)
-_ESCAPING_PSB_NAME = re.compile(r"(in|out)put[0-9]+")
 
 
 def read_table(
@@ -106,30 +115,34 @@ class _Reader:
         return "string" if name in self.quoted else infer_type(self.cells(name))
 
     def column(self, name: str, kind: str, inferred: bool) -> Column:
-        parts = []
-        for sheet, cells in zip(self.sheets, self.parts(name), strict=True):
-            if kind == "string" and sheet.delimiter and _ESCAPING_PSB_NAME.fullmatch(name):
-                cells = self.unescaped(sheet, name, cells)
-            point = "," if sheet.delimiter == ";" else "."
-            try:
-                parts.append(convert(cells, kind, point))
-            except BadCell as bad:
-                message = f"{sheet.place(bad.row)}, column {name!r}: {bad.cause}"
-                if cells[bad.row].as_py():
-                    message += f" (the cell is {_shown(cells, bad.row)})"
-                if inferred and kind != "string":
-                    message += (
-                        f"; if the column is text, give --type {shlex.quote(f'{name}=string')}"
-                    )
-                raise PushError(message) from None
-            if kind in ("integer", "float") and (row := unusual_number(cells, point)) is not None:
-                found = f"{sheet.place(row)}, column {name!r}: {_shown(cells, row)}"
-                self.notes.append(f"{found} is read as {parts[-1][row]}")
+        texts = self.parts(name)
+        if kind == "string":
+            texts = unescaped(name, self.sheets, texts, self.notes)
+        pairs = zip(self.sheets, texts, strict=True)
+        parts = [self.values(sheet, cells, name, kind, inferred) for sheet, cells in pairs]
         if inferred and kind == "string":
             self.explain_text(name)
         if isinstance(parts[0], np.ndarray):
             return Column(name, kind, np.concatenate(parts))
         return Column(name, kind, [value for part in parts for value in part])
+
+    def values(self, sheet: Sheet, cells: Cells, name: str, kind: str, inferred: bool) -> Any:
+        point, numeric = "," if sheet.delimiter == ";" else ".", kind in ("integer", "float")
+        if numeric and point == "." and (values := plain_numbers(cells, kind)) is not None:
+            return values
+        try:
+            values = convert(cells, kind, point)
+        except BadCell as bad:
+            message = f"{sheet.place(bad.row)}, column {name!r}: {bad.cause}"
+            if cells[bad.row].as_py():
+                message += f" (the cell is {_shown(cells, bad.row)})"
+            if inferred and kind != "string":
+                message += f"; if the column is text, give --type {shlex.quote(f'{name}=string')}"
+            raise PushError(message) from None
+        if numeric and (row := unusual_number(cells, point)) is not None:
+            found = f"{sheet.place(row)}, column {name!r}: {_shown(cells, row)}"
+            self.notes.append(f"{found} is read as {values[row]}")
+        return values
 
     def explain_text(self, name: str) -> None:
         """One mistyped number makes a whole column text, and the user should hear of it."""
@@ -137,19 +150,6 @@ class _Reader:
         if (row := odd_one_out(cells)) is not None:
             cause = f"{_shown(cells, row)} in {self.places.place(row)}"
             self.notes.append(f"column {name!r} is read as text because of {cause}")
-
-    def unescaped(self, sheet: Sheet, name: str, cells: Cells) -> Cells:
-        r"""PSB's files write a newline as \n, but leave a backslash as it is.
-
-        So in random text one backslash in 94 is followed by n, and with newlines, half or more.
-        """
-        pairs, backslashes = (pc.sum(pc.count_substring(cells, s)).as_py() for s in ("\\n", "\\"))
-        if not pairs:
-            return cells
-        newlines = pairs * 10 >= backslashes
-        meaning = "a newline" if newlines else "a backslash and an n"
-        self.notes.append(rf"{sheet.path}, column {name!r}: \n is read as {meaning}")
-        return pc.replace_substring(cells, "\\n", "\n") if newlines else cells
 
 
 def _shown(cells: Cells, row: int) -> str:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TextIO
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pushgp.tables.writing import write_csv
+from pushgp.tables.writing import csv_lines
 
 if TYPE_CHECKING:
     from pushgp.tables.sheets import Sheet
@@ -74,12 +74,11 @@ class Table:
             while name in names:  # the table may be an earlier prediction
                 name += "_"
             names.append(name)
-        write_csv(file, names, self._rows([*sheet.columns, *further.values()]))
-
-    def _rows(self, columns: list[Any]) -> Iterator[tuple[Any, ...]]:
+        columns = [*sheet.columns, *further.values()]
+        file.write(csv_lines([[name] for name in names]))
         for start in range(0, len(self), _ROWS_AT_ONCE):
             parts = (column[start : start + _ROWS_AT_ONCE] for column in columns)
-            yield from zip(*map(_as_list, parts), strict=True)
+            file.write(csv_lines([*map(_as_list, parts)]))
 
 
 def _as_list(values: Any) -> Sequence[Any]:

@@ -1,30 +1,54 @@
 """CSV in which users' text stays text when a spreadsheet opens it."""
 
-import csv
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any, TextIO
 
-_FORMULA = re.compile(r"[\t\r]|\s*(?![-+][0-9.,]*[0-9.]([eE][-+]?[0-9]+)?\s*\Z)[-+=@]")
+_NUMBER = r"[-+][0-9.,]*[0-9.](?:[eE][-+]?[0-9]+)?"
+_FORMULA = re.compile(rf"[\t\r]|\s*(?!{_NUMBER}\s*\Z)[-+=@]")
+_MAY_BE_FORMULA = re.compile(rf"\n(?=[-+=@\s])(?!{_NUMBER}\n|\n)")  # among cells, one on each line
+_NEEDS_QUOTES = re.compile(r'[",\r\n]')
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(" ", ":")).encode
 
 
 def write_csv(file: TextIO, names: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    writer = csv.writer(file, lineterminator="\n")
-    # Before Python 3.13, the plain writer leaves a lone carriage return outside quotes.
-    quoting = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_ALL)
-    for group in ([names], rows):
-        for row in group:
-            cells = [v if type(v) is str and v[:1].isalnum() else _cell(v) for v in row]
-            (quoting if "\r" in "".join(cells) else writer).writerow(cells)
+    for row in chain([names], rows):
+        file.write(csv_lines([[value] for value in row]))
 
 
-def _cell(value: Any) -> str:
-    if isinstance(value, str):
-        return f"'{value}" if _FORMULA.match(value) else value
+def csv_lines(columns: Sequence[Sequence[Any]]) -> str:
+    """The rows of these columns. An empty cell alone is quoted, or it would be a blank line."""
+    lines = map(",".join, zip(*map(_cells, columns), strict=True))
+    return "".join([f"{line}\n" if line else '""\n' for line in lines])
+
+
+def _cells(values: Sequence[Any]) -> Sequence[str]:
+    """Most columns need no changes, and that is quicker to see for all their cells at once."""
+    try:
+        text = "\n".join(["", *values, ""])
+    except TypeError:
+        values = [*map(_text, values)]
+        text = "\n".join(["", *values, ""])
+    breaks = text.count("\n") > len(values) + 1 or "\r" in text
+    if breaks or _MAY_BE_FORMULA.search(text):
+        values = [f"'{value}" if _FORMULA.match(value) else value for value in values]
+    if breaks or '"' in text or "," in text:
+        values = [_quoted(value) if _NEEDS_QUOTES.search(value) else value for value in values]
+    return values
+
+
+def _text(value: Any) -> str:
+    if type(value) in (float, int, str):
+        return str(value)
     if isinstance(value, list | tuple):
-        return json.dumps(value, ensure_ascii=False, separators=(" ", ":"))
+        return _encode(value)
     if isinstance(value, bool):
         return str(value).lower()
     return "" if value is None else str(value)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'

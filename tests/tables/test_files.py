@@ -139,3 +139,8 @@ def test_arrow_is_imported_only_to_read():
         "import sys; from pushgp.tables import Table, write_csv; sys.exit('pyarrow' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_key_twice_in_a_later_json_row_is_refused(save):
+    with pytest.raises(PushError, match="line 2: 2 columns are named 'x'"):
+        read_table(save('{"x": 1, "y": 2}\n{"x": 1, "x": 3, "y": 2}\n'))

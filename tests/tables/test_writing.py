@@ -32,3 +32,11 @@ def test_a_formula_is_written_as_text(text):
 @pytest.mark.parametrize("value", ["-5", "+1.5e-3", -2.5, "", " a", "a=b", 'a"b,\n', "a\r=1"])
 def test_other_values_are_written_unchanged(value):
     assert written(value) == str(value)
+
+
+def test_numbers_inside_json_values_keep_their_spelling(save):
+    line = '{"x": 1, "a": {"n": 1, "m": [1.50, 1e2]}, "b": [[1, 2], {"n": 10000000000000000001}]}'
+    file = io.StringIO()
+    read_inputs(save(line), {"x": "integer"}).write_csv(file, {})
+    _, row = csv.reader(io.StringIO(file.getvalue()))
+    assert row == ["1", '{"n": 1, "m": [1.50, 1e2]}', '[[1, 2] {"n": 10000000000000000001}]']
