@@ -16,6 +16,7 @@ from cgp.operators.growth import new_scratch
 from cgp.operators.tables import Tables, new_tables
 from cgp.operators.variation import new_plan
 from cgp.problems import Problem, as_problem
+from cgp.restoring import checked_numbers, checked_trees, checked_weights
 from cgp.results import Result
 from cgp.selection import wheel_for
 from cgp.settings import OPERATORS, Settings
@@ -124,12 +125,19 @@ class Run:
 
     def restore(self, state: dict[str, Any]) -> None:
         """Go on from the `state` of a run that had the same problem and settings."""
-        self.population.unpack(state["nodes"])
-        self.population.errors[:], self.seconds = state["errors"], state["seconds"]
-        self._reweigh(state["weights"].copy())
-        self._ams.success_rates[:] = state["success_rates"]
+        count, limits = self.settings.population, (self.sets, self.settings)
+        self.population.unpack(checked_trees(state["nodes"], count, *limits))
+        self.population.errors[:] = checked_numbers(state["errors"], (count,), np.inf, "errors")
+        self._reweigh(checked_weights(state["weights"], self.sets))
+        rates = self._ams.success_rates
+        rates[:] = checked_numbers(state["success_rates"], rates.shape, 1, "rates of success")
         self.history = [Generation.from_dict(fields) for fields in state["history"]]
-        self._best = tuple(state["best"])
+        nodes, error = state["best"]
+        error = float(checked_numbers(error, (), np.inf, "errors"))
+        self._best, self.seconds = (
+            (checked_trees(nodes, 1, *limits), error),
+            float(state["seconds"]),
+        )
 
     def _reweigh(self, weights: Weights) -> None:
         self.tables = new_tables(self.sets, weights, self.settings)

@@ -27,10 +27,6 @@ class OperatorTally:
     punts: int  # fair crossovers that found no subtree in range
 
 
-# Kernels count into an array with a row for each operator, and a column for each of those fields.
-CALLS, SIZE_CHANGE, REPLICATIONS, PUNTS = range(4)
-
-
 @dataclass(frozen=True)
 class Generation:
     number: int  # 0 is the random one

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from cgp.adaptation.distribution import count_pairs, normalised, updated
 from cgp.constraints.writing import interface_file
 from cgp.evolution import Run
+from cgp.restoring import checked_weights
 from cgp.results import Result
 from cgp.settings import AceSettings, Settings
 from cgp.trees.formula import parse
@@ -127,7 +128,8 @@ class Ace:
     def restore(self, state: dict[str, Any]) -> None:
         if state["generations"] != self.settings.generations:
             return  # longer runs teach other weights, so it starts again from its seed
-        self.weights, self._best, self.seconds = state["weights"], state["best"], state["seconds"]
+        self.weights = checked_weights(state["weights"], self.sets)
+        self._best, self.seconds = dict(state["best"]), float(state["seconds"])
         self.history = [Iteration(**fields) for fields in state["history"]]
 
     def _make_runs(self) -> list[Record]:

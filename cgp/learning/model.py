@@ -21,6 +21,7 @@ from pushgp.learning.model import Answered, Model
 VERSION = 1
 TYPES = {"integer", "float", "boolean"}
 _LARGEST_INTEGER = 2.0**63
+_ROWS_AT_ONCE = 16_384  # so that their copies stay in the cache
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,7 +29,11 @@ class TreeModel(Model):
     """A number is rounded for an integer target, and is true above 0.5 for a Boolean one."""
 
     def answers(self, columns: Sequence[Any]) -> list[Answered]:
-        found, (kind,) = self.program.predict(np.array(columns).T), self.targets.values()
+        parts = (
+            np.array([column[first : first + _ROWS_AT_ONCE] for column in columns]).T
+            for first in range(0, max(1, len(columns[0])), _ROWS_AT_ONCE)
+        )
+        found, (kind,) = np.concatenate([*map(self.program.predict, parts)]), self.targets.values()
         valid = abs(found) < _LARGEST_INTEGER if kind == "integer" else np.isfinite(found)
         found = np.where(valid, found, 0)
         if kind != "float":

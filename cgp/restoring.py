@@ -1,0 +1,48 @@
+"""Checks on a saved state. Kernels trust their arrays, so a damaged one must not reach them."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cgp.constraints.sets import MutationSets, Weights
+from cgp.settings import Settings
+from push.errors import PushError
+from push.tree import NODE, Nodes
+
+_LIGHTEST, _HEAVIEST = 1e-200, 1e100  # beyond any run's weights, and safe to sum and to scale
+
+
+def _require(holds: Any, what: str) -> None:
+    if not holds:
+        raise PushError(f"the saved {what} cannot be from this run")
+
+
+def checked_numbers(
+    saved: Any, shape: tuple[int, ...], most: float, what: str
+) -> NDArray[np.float64]:
+    """A copy of an array of that shape, whose numbers are from 0 to `most`."""
+    numbers = np.array(saved, float, order="C")
+    _require(numbers.shape == shape and ((numbers >= 0) & (numbers <= most)).all(), what)
+    return numbers
+
+
+def checked_weights(saved: Any, sets: MutationSets) -> Weights:
+    weights = checked_numbers(saved, sets.weights.shape, _HEAVIEST, "weights")
+    _require(not weights[(weights < _LIGHTEST) | (sets.weights == 0)].any(), "weights")
+    return weights
+
+
+def checked_trees(nodes: Any, count: int, sets: MutationSets, settings: Settings) -> Nodes:
+    """The nodes of `count` whole trees within the limits, one after another."""
+    _require(isinstance(nodes, np.ndarray) and nodes.dtype == NODE and nodes.ndim == 1, "trees")
+    ops, sizes, starts = nodes["op"], nodes["size"], np.arange(len(nodes))
+    ends, in_range = starts + sizes, (ops >= 0) & (ops < len(sets.arity))
+    _require((in_range & (sizes > 0) & (sizes <= settings.max_size)).all(), "trees")
+    arities, after = sets.arity[ops], starts + 1
+    _require((1 - arities).sum() == count and ends.max() == len(nodes), "trees")
+    for child in range(sets.arity.max()):
+        after = np.where(arities > child, np.append(ends, -1)[after], after)
+    depths = starts - np.bincount(ends).cumsum()[:-1]
+    _require((after == ends).all() and depths.max() <= settings.max_depth, "trees")
+    return nodes
