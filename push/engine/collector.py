@@ -76,7 +76,7 @@ def collect(memory: "Memory") -> None:
         some += shift(some)
     pending += shift(pending & START) * (2**32 + 1)
     memory.nodes[floor // 2 : floor // 2 + len(live)] = memory.nodes[live]
-    m["top"] = floor + 2 * len(live)
+    m["top"], m["era"] = floor + 2 * len(live), m["era"] + 1
     m["ceiling"] = m["top"] + max(ROOM, 2 * len(live))
 
 

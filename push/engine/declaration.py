@@ -93,7 +93,7 @@ class Instruction:
     takes_heap: bool
     when: Callable[..., bool] | None = None  # false makes it a no-op, case by case
     wraps: bool = False  # its integer result can pass 64 bits
-    costly: bool = False  # worth skipping for the cases outside the group
+    costly: bool = False  # worth skipping for cases outside the group, or with a Heap, remembering
     effect: str = ""  # for help, where the annotations do not tell it
     reads: tuple[int, ...] = ()  # stacks that it reads, besides its operands'
     writes: tuple[int, ...] = ()  # outputs that it changes, besides its results'

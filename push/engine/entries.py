@@ -74,7 +74,8 @@ def _lifted(instruction: Instruction, own: int) -> Lifted:
     if instruction.takes_heap:
         raw = [kind.stack == ELEMENT or kind.stack == OWN for kind in instruction.operands.values()]
         exact = [ENCODERS.get(kind.stack, encode_exact) for kind in instruction.results]
-        return lift_each(_with_stack(instruction, own), taken, given, raw, exact)
+        body = _with_stack(instruction, own)
+        return lift_each(body, taken, given, raw, exact, instruction.costly)
     taken, given = ([STRING if s == OWN else s for s in stacks] for stacks in (taken, given))
     if {*taken, *given} == {BOOLEAN}:
         return lift_bitwise(instruction.function, len(taken))

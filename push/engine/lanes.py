@@ -9,6 +9,7 @@ from push.engine.declaration import ELEMENT, OWN
 from push.engine.groups import keep, repeat
 from push.engine.heap import allocate, mark, table, word_of, words
 from push.engine.layout import LANES, LENGTH, LIMITED, NUMBER, OWNS, UNDEFINED, Machine
+from push.engine.memo import remembering
 from push.engine.scalars import DECODERS, decode_integer, encode_exact, number_range
 from push.engine.sequences import element_stack, finish_building, length
 from push.native import compiled, inline
@@ -32,11 +33,13 @@ def lift_each(
     results: Sequence[int],
     raw: Sequence[bool],
     encoders: Sequence[Any],
+    costly: bool = False,
 ) -> Lifted:
     """A compiled `compute(m, handles)` that gives the handles of `body(m, *values)`.
 
     Cases for which the body sets `m.reason` leave the group; if that is all of them, the reason
-    stays. `raw` says which operands are given as plain words, whatever their type.
+    stays. `raw` says which operands are given as plain words, whatever their type. A `costly`
+    body takes words and gives one, which is remembered.
     """
     each_varies = unrolled((_varies, stack) for stack in operands)
     decoders = [decode_integer if r else DECODERS[s] for s, r in zip(operands, raw, strict=True)]
@@ -44,6 +47,7 @@ def lift_each(
     store = unrolled((_storer(encode), index) for index, encode in enumerate(encoders))
     finish = unrolled((_handle, stack, index) for index, stack in enumerate(results))
     columns = len(results)
+    apply = remembering(body) if costly else inline(lambda m, _, values: body(m, *values))
 
     @inline
     def compute(m: Machine, handles: Handles) -> Handles:
@@ -55,7 +59,7 @@ def lift_each(
             lane = trailing_zeros(left)
             cases, left = 1 << lane if is_column else m.lanes, left & left - 1
             m.reason = 0
-            store((m, out + lane, width, cases), body(m, *read((m, lane), handles)))
+            store((m, out + lane, width, cases), apply(m, lane, read((m, lane), handles)))
             if m.reason:
                 refused, reason = refused | cases, m.reason
                 mark(m, LENGTH, cases if reason == LIMITED + LENGTH else 0)
@@ -68,13 +72,12 @@ def lift_each(
     return compute
 
 
-def on_each(operands: Sequence[int], result: int) -> Any:
+def on_each(operands: Sequence[int], result: int, costly: bool = False) -> Any:
     """Turn a function of the machine and words into `f(m, *handles)`, for use in an instruction."""
 
     def decorate(function: Any) -> Any:
-        compute = lift_each(
-            inline(function), operands, [result], [True] * len(operands), [encode_exact]
-        )
+        raw = [True] * len(operands)
+        compute = lift_each(inline(function), operands, [result], raw, [encode_exact], costly)
         return inline(lambda m, *handles: compute(m, handles)[0])
 
     return decorate

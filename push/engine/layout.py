@@ -57,6 +57,8 @@ _WORDS = (
     "atoms",
     "atom_count",
     "pool",
+    "memo",
+    "era",  # counts the times that the heap was reused
     # The batch. A job is one program on one block of cases.
     "job",
     "last_job",

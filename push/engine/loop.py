@@ -22,7 +22,7 @@ from push.engine.layout import (
     WHOLE_STATE,
     Machine,
 )
-from push.engine.stacks import depth, items, offer, pass_over, peek, push
+from push.engine.stacks import depth, items, offer, open_list, pass_over, peek, push
 from push.native import Pointer, compiled, copy, inline, kernel, pointer
 from push.native.loops import fold_lanes
 from push.native.primitives import call, count_bits, leading_zeros, trailing_zeros
@@ -95,7 +95,10 @@ def _advance(m: Machine) -> bool:
             return False
         pass_over(m, 1)
         m.current, m.slot, m.steps, m.fuel = at, m.row + op, m.steps + 1, m.fuel - 1
-        call(addresses[m.slot], m)
+        if m.slot == LIST:  # a third of all steps in loops, and worth sparing the call
+            open_list(m)
+        else:
+            call(addresses[m.slot], m)
     return True
 
 
@@ -103,6 +106,7 @@ def _advance(m: Machine) -> bool:
 def _next_group(m: Machine, programs: Pointer, root: int, block: int) -> None:
     if m.status == FULL:  # the group that filled the heap has just ended
         m.status = PAUSED
+    m.era += 1
     if m.saved:
         m.top = m.saved  # all that came later belonged to groups that have ended
         groups.load(m, m.saved)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from push.data.pool import untouched
 from push.engine.collector import collect
 from push.engine.layout import LINE, MACHINE, MOST_LIVE, STACK_SLACK
+from push.engine.memo import MEMO_SIZE
 from push.opcodes import DATA, EXEC, OUTPUTS, REGISTERS, STACKS
 from push.tree import NODE
 
@@ -22,6 +23,8 @@ class Memory:
 
     def __init__(self) -> None:
         self.m: Any = np.zeros(1, MACHINE)[0]
+        self._memo = untouched(MEMO_SIZE)
+        self.m["memo"] = self._memo.ctypes.data
         self.depths: NDArray[np.int64] = self.m["depths"]
         self.words = self._stacks = np.zeros(0, np.int64)
         self._starts: list[int] = []

@@ -68,11 +68,23 @@ def offer(m: Machine, handle: int, stack: int) -> None:
 @inline
 def has(m: Machine, stack: int, count: int) -> bool:
     """Whether the stack has `count` items. If not, the instruction is a no-op."""
-    if stack == EXEC and not expose(m, count, 0):
+    if stack == EXEC and not (_are_single(m, count) or expose(m, count, 0)):
         return False
     if depth(m, stack) < count:
         m.reason, m.lacking, m.needed = LACKING, stack, count
         return False
+    return True
+
+
+@inline
+def _are_single(m: Machine, count: int) -> bool:
+    """Whether EXEC's top `count` entries hold one item each."""
+    if depth(m, EXEC) < count:
+        return False
+    for below in range(count):
+        run = items(m, EXEC)[depth(m, EXEC) - 1 - below]
+        if tree.end(nodes(m), run & START) != run >> 32:
+            return False
     return True
 
 
@@ -122,6 +134,12 @@ def pass_over(m: Machine, count: int) -> None:
     items(m, EXEC)[top] = run
     if run & START == run >> 32:
         pointer(m.depths)[EXEC] = top
+
+
+@inline
+def open_list(m: Machine) -> None:
+    """Note that a list's members are now the front of EXEC's top entry."""
+    m.singles = min(m.singles, depth(m, EXEC) - 1)
 
 
 @inline

@@ -2,21 +2,22 @@
 
 from push.engine.code import literal_handle, size
 from push.engine.columns import on_integers
-from push.engine.declaration import Item, Stack, instruction
+from push.engine.declaration import OWN, Item, Stack, instruction
 from push.engine.groups import decide
-from push.engine.heap import mark, nodes, shared, words
-from push.engine.layout import LENGTH, UNDEFINED, Machine
+from push.engine.heap import nodes, shared, words
+from push.engine.lanes import on_each, resolved
+from push.engine.layout import UNDEFINED, Machine
 from push.engine.loop import CASES, push_input
 from push.engine.sequences import EMPTY, from_pool, length
-from push.engine.stacks import depth, follow_type, offer, pass_over
+from push.engine.stacks import follow_type, offer, open_list, pass_over
 from push.native import compiled
-from push.opcodes import BOOLEAN, CODE, EXEC, VECTOR_INTEGER, VECTORS
+from push.opcodes import BOOLEAN, CODE, INTEGER, STRING, VECTOR_INTEGER, VECTORS
 
 
 @instruction
 def enter_list(m: Machine) -> None:
     """Run a list's members, which are now the front of EXEC's top entry."""
-    m.singles = min(m.singles, depth(m, EXEC) - 1)
+    open_list(m)
 
 
 @instruction
@@ -63,12 +64,15 @@ def empty_vectors(m: Machine) -> None:
     _offer_empty_vectors(m)
 
 
+@on_each([STRING], STRING, costly=True)
+def _from_pool(m: Machine, literal: int) -> int:
+    return from_pool(m, resolved(m, OWN), literal)
+
+
 @instruction
-def sequence_literal(m: Machine, stack: Stack) -> Item:
+def sequence_literal(m: Machine) -> Item:
     """Push a string or a vector."""
-    sequence = from_pool(m, stack, nodes(m)[m.current]["value"])
-    mark(m, LENGTH, -1 if m.reason else 0)
-    return shared(m, sequence)
+    return _from_pool(m, literal_handle(m, m.current, INTEGER))
 
 
 @instruction

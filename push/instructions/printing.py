@@ -58,7 +58,7 @@ _ESCAPES = tuple((ord(char), ascii_word("\\" + letter)) for char, letter in ESCA
 _SPACE, _NEWLINE, _QUOTE, _BACKSLASH, _OPEN, _CLOSE, _OPEN_VECTOR, _CLOSE_VECTOR = b' \n"\\()[]'
 
 
-@instruction
+@instruction(costly=True)
 def string_from_integer(m: Heap, a: Integer) -> Text:
     """The integer's digits."""
     return with_integer(m, EMPTY, a)

@@ -81,19 +81,19 @@ def equal(m: Heap, stack: Stack, a: Series, b: Series) -> Boolean:
     return a == b or same_sequence(stack, words(m), a, words(m), b)
 
 
-@instruction
+@instruction(costly=True)
 def concat(m: Heap, a: Series, b: Series) -> Series:
     """The elements of the second item, then those of the top one."""
     return extended(m, a, words(m), b)
 
 
-@instruction
+@instruction(costly=True)
 def conj(m: Heap, items: Series, new: Element) -> Series:
     """The elements, then one more."""
     return appended(m, items, new)
 
 
-@instruction
+@instruction(costly=True)
 def reverse(m: Heap, items: Series) -> Series:
     """The elements in the opposite order."""
     result, heap = copied(m, items), words(m)
@@ -115,19 +115,19 @@ def _find(m: Heap, stack: int, items: int, wanted: int) -> int:
     return first - start(items) if first < stop(items) else -1
 
 
-@instruction
+@instruction(costly=True)
 def contains(m: Heap, stack: Stack, items: Series, wanted: Element) -> Boolean:
     """Whether the element occurs."""
     return _find(m, stack, items, wanted) >= 0
 
 
-@instruction
+@instruction(costly=True)
 def index_of(m: Heap, stack: Stack, items: Series, wanted: Element) -> Integer:
     """Where the element first occurs, from 0; -1 if it does not."""
     return _find(m, stack, items, wanted)
 
 
-@instruction
+@instruction(costly=True)
 def occurrences(m: Heap, stack: Stack, items: Series, wanted: Element) -> Integer:
     """How often the element occurs."""
     total = 0
@@ -144,20 +144,20 @@ def _with(m: Heap, items: int, index: int, new: int) -> int:
     return result
 
 
-@instruction
+@instruction(costly=True)
 def set_nth(m: Heap, items: Series, new: Element, i: Integer) -> Series:
     """With a new element in place of element i, modulo the length, if there is one."""
     return _with(m, items, i % length(items), new) if length(items) else items
 
 
-@instruction
+@instruction(costly=True)
 def replace_first(m: Heap, stack: Stack, items: Series, old: Element, new: Element) -> Series:
     """With the top element in place of the first occurrence of the second."""
     index = _find(m, stack, items, old)
     return _with(m, items, index, new) if index >= 0 else items
 
 
-@instruction
+@instruction(costly=True)
 def replace(m: Heap, stack: Stack, items: Series, old: Element, new: Element) -> Series:
     """With the top element in place of every occurrence of the second."""
     result, heap = copied(m, items), words(m)
@@ -166,7 +166,7 @@ def replace(m: Heap, stack: Stack, items: Series, old: Element, new: Element) ->
     return result
 
 
-@instruction
+@instruction(costly=True)
 def remove(m: Heap, stack: Stack, items: Series, old: Element) -> Series:
     """Without any occurrence of the element."""
     result, heap, kept = copied(m, items), words(m), 0

@@ -11,7 +11,7 @@ from push.opcodes import STRING, VECTOR_BOOLEAN, VECTOR_FLOAT, VECTOR_INTEGER, V
 _SPREAD = 16  # counting beats merging when there are at most this many values for each element
 
 
-@instruction
+@instruction(costly=True)
 def sort(m: Heap, stack: Stack, items: Series) -> Series:
     """The elements in rising order."""
     if length(items) < 2:

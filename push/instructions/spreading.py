@@ -15,7 +15,7 @@ from push.engine.sequences import (
     start,
     stop,
 )
-from push.engine.stacks import drop, fits, has, peek, push
+from push.engine.stacks import depth, drop, fits, has, items, peek, push
 from push.native import compiled, inline
 from push.native.primitives import leading_zeros, trailing_zeros
 from push.opcodes import BOOLEAN, INTEGER, STRING, VECTOR_STRING
@@ -24,7 +24,7 @@ _SPACE = ord(" ")
 _SPACES = sum(1 << code for code in b" \t\n\v\f\r")
 _TRIMMED = _SPACES | sum(1 << code for code in range(0x1C, 0x20))
 
-_lengths = lift(inline(lambda items: length(items)), [STRING], [INTEGER], encoders=[encode_exact])
+_lengths = lift(inline(lambda word: length(word)), [STRING], [INTEGER], encoders=[encode_exact])
 
 
 @compiled
@@ -49,6 +49,13 @@ def _spread(m: Machine, source: int, handle: int, target: int) -> None:
     if fits(m, target, count - (source == target)):
         drop(m, source, 1)
         m.fuel -= count
+        if not varies(m, handle, STRING) and target != BOOLEAN:  # neighbours' handles differ by 2
+            handles, top = items(m, target), depth(m, target) + count - 1
+            first = elements_at(m, handle, 0, target)
+            for index in range(count):
+                handles[top - index] = first + 2 * index
+            drop(m, target, -count)
+            return
         for index in range(count - 1, -1, -1):
             if varies(m, handle, STRING) and crowded(m):
                 return
@@ -62,7 +69,7 @@ def push_all(m: Machine, stack: Stack) -> None:
         _spread(m, stack, peek(m, stack, 0), element_stack(stack))
 
 
-@on_each([STRING], VECTOR_STRING)
+@on_each([STRING], VECTOR_STRING, costly=True)
 def _letters(m: Machine, text: int) -> int:
     result, heap = grown(m, EMPTY, length(text)), words(m)
     for index in range(length(result)):
@@ -85,7 +92,7 @@ def _word_ends(m: Machine, text: int) -> int:
     return count
 
 
-@on_each([STRING], VECTOR_STRING)
+@on_each([STRING], VECTOR_STRING, costly=True)
 def _words(m: Machine, text: int) -> int:
     first, last = 0, length(text)
     while first < last and _is_one_of(item(m, text, first), _TRIMMED):
@@ -115,10 +122,11 @@ def push_letters(m: Machine) -> None:
 def push_words(m: Machine) -> None:
     """Push each word between blanks, so that the first is on top."""
     if has(m, STRING, 1):
-        counts = _word_ends(m, peek(m, STRING, 0))
-        if m.reason:
-            return
-        agreed(m, counts)  # split first, or each part would cut all the strings up again
+        if varies(m, peek(m, STRING, 0), STRING):
+            counts = _word_ends(m, peek(m, STRING, 0))
+            if m.reason:
+                return
+            agreed(m, counts)  # split first, or each part would cut all the strings up again
         pieces = _words(m, peek(m, STRING, 0))
         if not m.reason:
             _spread(m, STRING, pieces, STRING)

@@ -12,6 +12,7 @@ from push.engine.sequences import (
     part,
     same_items,
     start,
+    stop,
     undefined,
 )
 from push.instructions.chars import properties
@@ -22,10 +23,25 @@ _BASE = 0x5851F42D4C957F2D  # of the rolling hash
 
 @compiled
 def _search(m: Heap, text: int, wanted: int) -> int:
-    """Where `wanted` first occurs, or -1. A rolling hash (Karp and Rabin) keeps it linear."""
+    """Where `wanted` first occurs, or -1."""
+    count, heap, effort = length(wanted), words(m), 0
+    if not count:
+        return 0
+    first, last = heap[start(wanted)], heap[stop(wanted) - 1]
+    for at in range(start(text), stop(text) - count + 1):
+        if (heap[at] == first) & (heap[at + count - 1] == last):
+            if same_items(heap, at | count << 32, heap, wanted):
+                return at - start(text)
+            effort += count
+            if effort > 4 * length(text):
+                return _search_by_hash(m, text, wanted)
+    return -1
+
+
+@inline
+def _search_by_hash(m: Heap, text: int, wanted: int) -> int:
+    """A rolling hash (Karp and Rabin) keeps the search linear where near misses abound."""
     count, target, window, power = length(wanted), 0, 0, 1
-    if count > length(text):
-        return -1
     for index in range(count):
         target = target * _BASE + item(m, wanted, index)
         window, power = window * _BASE + item(m, text, index), power * _BASE
@@ -37,13 +53,13 @@ def _search(m: Heap, text: int, wanted: int) -> int:
     return -1
 
 
-@instruction
+@instruction(costly=True)
 def includes(m: Heap, text: Text, wanted: Text) -> Boolean:
     """Whether the top string occurs in the second."""
     return _search(m, text, wanted) >= 0
 
 
-@instruction
+@instruction(costly=True)
 def position(m: Heap, text: Text, wanted: Text) -> Integer:
     """Where the top string first occurs in the second, from 0. A no-op if it does not."""
     at = _search(m, text, wanted)
@@ -65,13 +81,13 @@ def _replaced(m: Heap, text: int, old: int, new: int, every: bool) -> int:
     return extended(m, result, heap, text)
 
 
-@instruction
+@instruction(costly=True)
 def replace_all(m: Heap, text: Text, old: Text, new: Text) -> Text:
     """The third string, with the top one in place of every occurrence of the second."""
     return _replaced(m, text, old, new, True)
 
 
-@instruction
+@instruction(costly=True)
 def replace_once(m: Heap, text: Text, old: Text, new: Text) -> Text:
     """The third string, with the top one in place of the first occurrence of the second."""
     return _replaced(m, text, old, new, False)
@@ -87,19 +103,19 @@ def _cased(m: Heap, text: int, first: int, others: int) -> int:
     return result
 
 
-@instruction
+@instruction(costly=True)
 def capitalize(m: Heap, text: Text) -> Text:
     """The first character in upper case, and the others in lower case."""
     return _cased(m, text, UPPER, LOWER)
 
 
-@instruction
+@instruction(costly=True)
 def in_upper_case(m: Heap, text: Text) -> Text:
     """The string in upper case."""
     return _cased(m, text, UPPER, UPPER)
 
 
-@instruction
+@instruction(costly=True)
 def in_lower_case(m: Heap, text: Text) -> Text:
     """The string in lower case."""
     return _cased(m, text, LOWER, LOWER)
