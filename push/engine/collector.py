@@ -1,4 +1,4 @@
-"""Reclaiming a heap that one case's long run has filled."""
+"""Reclaiming a heap that a long run has filled."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from push.data.values import START, Words
-from push.engine.layout import MOST_LIVE, POINTS
-from push.engine.loop import ROOM
+from push.engine.layout import LANES, MOST_LIVE, POINTS, Machine
 from push.opcodes import (
     BOOLEAN,
     BOUND,
@@ -26,39 +25,52 @@ if TYPE_CHECKING:
     from push.engine.memory import Memory
 
 _Runs = list[tuple[Words, Words]]  # starts and stops, in words
+_MOST_SHARED = 2**20  # words in use, past which a group is halved
+_IN_HEAP = [stack for stack in DATA if stack != BOOLEAN]
 
 
 def collect(memory: "Memory") -> None:
-    """Slide what is still in use down to the floor. Too much of it ends the run."""
+    """Slide what the running group still uses down to the floor.
+
+    Groups that were split off are dropped, and so start again from the first step. If much is in
+    use, the running one does too, with fewer cases; for a lone case, too much ends the run.
+    """
     m, heap, sizes = memory.m, memory.words, memory.nodes["size"]
+    m["saved"], m["era"] = 0, m["era"] + 1
+    if m["crowded"]:
+        return _halve(m)
     floor, top = int(m["floor"]), int(m["top"])
+    lanes = np.flatnonzero(m["lanes"] >> np.arange(LANES) & 1)
     roots, pending = [memory.stack(CODE), memory.stack(BOUND)], memory.stack(EXEC)
     runs = [(2 * code, 2 * (code + sizes[code])) for code in roots]
     runs.append((2 * (pending & START), 2 * (pending >> 32)))
 
-    # Handles are on the stacks, in the outputs, and in code that iterates over a sequence.
-    handles = [(stack, memory.stack(stack)) for stack in DATA if stack != BOOLEAN]
+    # Handles are on the stacks, in the outputs, and in code as deferred values.
+    handles = [(stack, memory.stack(stack)) for stack in _IN_HEAP]
     outputs = memory.stack(OUTPUTS).reshape(-1, 2)
-    handles += [
-        (output_stack(row[0]), row[1:]) for row in outputs if output_stack(row[0]) != BOOLEAN
-    ]
-    code = _covered(runs, floor, top, 1) if m["clojush"] else np.zeros(0, np.int64)
+    handles += [(output_stack(row[0]), row[1:]) for row in outputs]
+    code = _covered(runs, floor, top, 1)
     ops = memory.nodes["op"][code]
-    deferred = [(stack, 2 * code[ops == DEFERRED + stack] + 1) for stack in SEQUENCES]
-    handles += [(stack, heap[places]) for stack, places in deferred]
-    runs += [(some >> 1, (some >> 1) + 1) for _, some in handles]
+    deferred = [(stack, 2 * code[ops == DEFERRED + stack] + 1) for stack in _IN_HEAP]
+    in_code = [(stack, heap[places]) for stack, places in deferred]
+    handles = [(stack, some) for stack, some in handles + in_code if len(some) and stack != BOOLEAN]
+    runs += [(_cell(some, lanes[0]), _cell(some, lanes[-1]) + 1) for _, some in handles]
 
-    def cells(stacks: Iterable[int]) -> Words:
-        places = np.concatenate([some >> 1 for stack, some in handles if stack in stacks])
+    def cells(found: Iterable[Words]) -> Words:
+        distinct = np.unique(np.concatenate([*found, np.zeros(0, np.int64)]))
+        places = _cell(distinct[:, None], lanes)
         return places[places >= floor]
 
-    strings = _covered([_extents(heap[cells([VECTOR_STRING])])], floor, top, 0)
-    sequences = np.concatenate([cells(SEQUENCES), strings])  # where their words are
+    vectors = heap[cells(some for stack, some in handles if stack == VECTOR_STRING)]
+    sequences = cells(some for stack, some in handles if stack in SEQUENCES)
+    sequences = np.concatenate([sequences, _covered([_extents(vectors)], floor, top, 0)])
     runs.append(_extents(heap[sequences]))
-    for text in heap[outputs[outputs[:, 0] == PRINTED, 1] >> 1].tolist():
+    for text in heap[cells([outputs[outputs[:, 0] == PRINTED, 1]])].tolist():
         runs.append(_extents(np.array([text & START | 1 << 32 + (text >> 32).bit_length()])))
 
     live = _covered(runs, floor, top, 1)
+    if 2 * len(live) > _MOST_SHARED and not m["alone"]:
+        return _halve(m)
     if 2 * len(live) > MOST_LIVE:
         m["marks"][POINTS] |= m["lanes"]
         memory.depths[EXEC] = 0
@@ -69,15 +81,25 @@ def collect(memory: "Memory") -> None:
 
     heap[sequences] += 2 * shift((heap[sequences] & START) >> 1)
     for _, some in handles:
-        some += 4 * shift(some >> 2)
-    for (_, places), (_, moved) in zip(deferred, handles[-len(deferred) :], strict=True):
+        some += 4 * shift(_cell(some, lanes[0]) >> 1)
+    for (_, places), (_, moved) in zip(deferred, in_code, strict=True):
         heap[places] = moved
     for some in roots:
         some += shift(some)
     pending += shift(pending & START) * (2**32 + 1)
     memory.nodes[floor // 2 : floor // 2 + len(live)] = memory.nodes[live]
-    m["top"], m["era"] = floor + 2 * len(live), m["era"] + 1
-    m["ceiling"] = m["top"] + max(ROOM, 2 * len(live))
+    m["top"] = floor + 2 * len(live)
+    m["ceiling"] = m["top"] + max(m["room"], 2 * len(live))
+
+
+def _halve(m: Machine) -> None:
+    m["width"] = (min(m["width"], (int(m["waiting"]) % 2**LANES).bit_count()) + 1) // 2
+    m["lanes"] = m["crowded"] = 0
+
+
+def _cell(handles: Words, lane: Words) -> Words:
+    """Where a case's word is."""
+    return (handles >> 1) + (handles & 1) * lane
 
 
 def _extents(sequences: Words) -> tuple[Words, Words]:
@@ -87,9 +109,7 @@ def _extents(sequences: Words) -> tuple[Words, Words]:
 def _covered(runs: _Runs, floor: int, top: int, bits: int) -> Words:
     """The words (or, with `bits` 1, the nodes) from `floor` to `top` that the runs touch."""
     starts, stops = (np.clip(np.concatenate(ends), floor, top) for ends in zip(*runs, strict=True))
-    if not len(starts):
-        return starts
-    edges = np.zeros((top - floor >> bits) + 1, np.int32)
-    np.add.at(edges, starts - floor >> bits, np.int32(1))
-    np.add.at(edges, stops - floor + bits >> bits, np.int32(-1))
-    return np.flatnonzero(np.cumsum(edges, out=edges)) + (floor >> bits)
+    starts, stops = np.sort(starts >> bits), np.sort(stops + bits >> bits)
+    starts[1:] = np.maximum(starts[1:], stops[:-1])  # sorted apart, they cover the same places
+    counts = stops - starts
+    return np.repeat(stops - np.cumsum(counts), counts) + np.arange(counts.sum())

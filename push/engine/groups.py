@@ -9,6 +9,7 @@ from push.engine.heap import allocate, words
 from push.engine.layout import LINE, Machine
 from push.engine.stacks import depth, drop, items
 from push.native import Pointer, compiled, copy, inline, pointer
+from push.native.primitives import count_bits
 from push.opcodes import EXEC, STACKS
 
 # A saved group: these six words, each stack's depth, then each stack's handles.
@@ -35,10 +36,12 @@ def keep(m: Machine, lanes: int) -> None:
 @inline
 def decide(m: Machine, booleans: int) -> bool:
     """A Boolean that the whole group agrees on, once the cases that differ have left."""
-    if not booleans & m.lanes:
-        return False
-    keep(m, booleans)
-    return True
+    true, false = m.lanes & booleans, m.lanes & ~booleans
+    if not (true and false):
+        return bool(true)
+    fewer = count_bits(true) <= count_bits(false)  # they go first, so that few groups ever wait
+    keep(m, true if fewer else false)
+    return bool(fewer)
 
 
 @compiled

@@ -90,7 +90,7 @@ def crowded(m: Machine) -> bool:
         return False
     finish_building(m)
     repeat(m)
-    m.reason = UNDEFINED
+    m.reason, m.crowded = UNDEFINED, True
     return True
 
 

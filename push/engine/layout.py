@@ -52,7 +52,8 @@ _WORDS = (
     "heap_size",
     "floor",
     "top",
-    "ceiling",  # past it, the kernel makes room before the next step
+    "ceiling",  # past it, the heap is collected before the next step
+    "room",  # at least how far it is from `top` at the start, and after collecting
     "table",
     "atoms",
     "atom_count",
@@ -65,6 +66,7 @@ _WORDS = (
     "waiting",  # the job's cases that have not ended
     "width",  # how many of them start together
     "alone",  # whether the running group started as a single case
+    "crowded",  # whether its cases filled the heap in the middle of an instruction
     "cases",
     "input_count",
     "inputs",  # where the block's handles are: the case numbers, then each input

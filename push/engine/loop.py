@@ -29,7 +29,6 @@ from push.native.primitives import call, count_bits, leading_zeros, trailing_zer
 from push.opcodes import BOOLEAN, CODE, EXEC, INTEGER, LIST, OPCODES, STACKS, TYPE
 
 FUEL = 2**21  # about 20 ms of work
-ROOM = 2**22  # words that a run may use before the kernel makes room
 CASES = LANES  # where the cases start in the heap: each input's stack, then each block's handles
 
 
@@ -52,11 +51,7 @@ def run_jobs(
         if not m.lanes:
             _next_group(m, pointer(programs), roots[program], block)
         if not _advance(m):
-            if m.status != FULL or m.alone:
-                return int(m.status)
-            m.width = (min(m.width, count_bits(m.waiting)) + 1) // 2  # start again with fewer
-            m.lanes = m.saved = 0
-            return PAUSED
+            return int(m.status)
         if m.output == WHOLE_STATE:
             return GROUP_ENDED
         if m.output == REQUESTED:
@@ -133,7 +128,7 @@ def _begin(m: Machine, programs: Pointer, root: int, block: int) -> None:
         m.lanes &= m.lanes - 1
     m.alone = count_bits(m.lanes) == 1
     points = tree.size(programs, root)
-    m.top, m.ceiling = m.floor, m.floor + 2 * points + ROOM
+    m.top, m.ceiling = m.floor, m.floor + 2 * points + m.room
     program = allocate_nodes(m, points)
     copy(nodes(m), program, programs, root, points)
     m.inputs = CASES + m.input_count + block * (m.input_count + 1)

@@ -14,6 +14,7 @@ from push.tree import NODE
 
 EXEC_CAPACITY = 2**22
 CAPACITIES = {EXEC: EXEC_CAPACITY, OUTPUTS: 2 + 2 * REGISTERS * len(DATA)}  # others: depth_limit
+ROOM = 2**22  # words
 _HEADROOM = 2**25  # more than one step can allocate, on operands of a million points each
 _ARENA = 2 * MOST_LIVE + _HEADROOM
 
@@ -37,7 +38,7 @@ class Memory:
             self.words = untouched(2 * floor + 2**16 + _ARENA)
             self.nodes = self.words.view(NODE)
             m["heap"], m["heap_size"] = self.words.ctypes.data, len(self.words)
-        m["floor"] = floor
+        m["floor"], m["room"] = floor, ROOM
         if depth_limit != self._depth_limit:
             capacities = [CAPACITIES.get(stack, depth_limit) for stack in range(STACKS)]
             # Each stack starts at its own offset in a page, or their tops would share cache sets.

@@ -116,7 +116,7 @@ class Runner:
     def start(self, jobs: range, output: int) -> None:
         m = self.m
         m["job"], m["last_job"], m["output"] = jobs.start, jobs.stop, output
-        m["lanes"] = m["waiting"] = m["saved"] = m["used_random"] = 0
+        m["lanes"] = m["waiting"] = m["saved"] = m["crowded"] = m["used_random"] = 0
 
     def resume(
         self,
