@@ -2,9 +2,12 @@
 
 import dataclasses
 import random
+from unittest.mock import patch
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import push
 from push.data.literals import literal_text
@@ -175,3 +178,20 @@ def test_users_instructions_take_characters_strings_and_vectors():
     assert push.run('("xy" last_of)').stacks["char"] == ["y"]
     with pytest.raises(push.InstructionError, match=r"last_of\(''\)"):
         push.run('("" last_of)')
+
+
+def test_a_remembered_result_is_not_given_for_another_string_in_the_same_place():
+    programs = [push.parse(f'("{word}" string_reverse)', "clojush") for word in ("ab", "cd")]
+    assert push.run_cases(programs, [[0]], "string", workers=1)[:, 0].tolist() == ["ba", "dc"]
+    loop = "(0 50 exec_do*count (string_frominteger string_reverse integer_fromstring integer_add))"
+    for room in range(20, 60, 2):
+        with patch("push.engine.memory.ROOM", room):
+            total = push.run(loop, dialect="clojush", step_limit=1000).stacks["integer"]
+        assert total == [sum(int(str(n)[::-1]) for n in range(50))]
+
+
+@given(*[st.text("ab", max_size=size) for size in (40, 9)], st.integers(0, 30))
+def test_searching_agrees_with_python_among_near_misses(text, wanted, run):
+    text, wanted = "a" * 3 * run + text, "a" * run + wanted + "a" * (run // 2)
+    found = push.run("(-1 in1 in2 string_indexof)", [text, wanted], dialect="clojush")
+    assert found.stacks["integer"][-1] == text.find(wanted)

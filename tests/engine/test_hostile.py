@@ -44,10 +44,16 @@ def test_a_long_run_reclaims_its_heap_and_keeps_its_values():
     assert not state.limits_hit
 
 
-def test_a_group_that_fills_the_heap_starts_again_in_parts():
+def test_a_group_that_fills_the_heap_reclaims_it():
     text = "( 0 IN1 200000 INTEGER.+ EXEC.DO*TIMES ( IN1 INTEGER.+ ) )"
     answers = push.run_cases(text, [[x] for x in range(20)], step_limit=10**7)
     assert answers[0].tolist() == [x * (x + 200_000) for x in range(20)]
+
+
+def test_a_group_that_hoards_starts_again_in_parts():
+    text = "( IN1 90000 EXEC.DO*TIMES ( INTEGER.DUP IN1 INTEGER.+ ) )"
+    answers = push.run_cases(text, [[x] for x in range(64)], step_limit=10**7)
+    assert answers[0].tolist() == [x * 90_001 for x in range(64)]
 
 
 def test_splitting_with_very_deep_stacks():
