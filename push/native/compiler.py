@@ -34,6 +34,13 @@ class _Helper(_Dispatcher):
     def __call__(self, *arguments: Any) -> Any:
         return self.py_func(*arguments)
 
+    def add_overload(self, cres: Any) -> None:
+        # Each helper has a global that its callers would all keep, and pay for when they load.
+        module = cres.library._get_module_for_linking()
+        name = self.targetctx.get_env_name(cres.fndesc)
+        module.get_global_variable(name).linkage = "linkonce_odr"
+        super().add_overload(cres)
+
 
 def kernel(function: Function, *, cache: bool = True) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
