@@ -16,7 +16,7 @@ from push.debugging.stepping import run_until
 from push.dialects import dialect_named
 from push.engine.cases import lay_out
 from push.engine.collector import collect
-from push.engine.layout import FULL, STEPS, UNCOMPILED, WHOLE_STATE
+from push.engine.layout import FULL, STEPS, UNCOMPILED
 from push.engine.runner import Cancelled, Runner
 from push.engine.transfer import StateReader
 from push.errors import PushError, whole_number
@@ -152,7 +152,7 @@ class Debugger:
     def _restart(self) -> None:
         runner, (cases,) = self._runner, lay_out([self._inputs])
         runner.load(cases, self._dialect, self.options, self._seed, self._origin)
-        runner.start(range(1), WHOLE_STATE)
+        runner.start(range(1))
         runner.m["step_limit"] = 0
         runner.resume(self.program.nodes.copy())
         self._view = Glimpse(runner.memory, self._dialect)

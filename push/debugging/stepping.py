@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from push.engine.heap import nodes
 from push.engine.layout import PAUSED, QUOTING, Machine
-from push.engine.loop import FUEL, _advance
+from push.engine.loop import FUEL, advance
 from push.engine.stacks import depth, peek
 from push.native import kernel
 from push.opcodes import EXEC, LIST
@@ -32,7 +32,7 @@ def run_until(m: Machine, last: int, first: int, stops: Nodes, watched: NDArray[
                     if stop["op"] == op and stop["value"] == node["value"]:
                         return True
         m.step_limit, m.fuel = m.steps + 1, 1
-        _advance(m)
+        advance(m)
         fuel -= 1 - m.fuel
         if not watched[op]:
             m.reason = 0

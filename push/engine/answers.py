@@ -8,15 +8,16 @@ from numpy.typing import NDArray
 
 from push.data.values import START, Words, unpack
 from push.engine.cases import DTYPES, Cases
+from push.engine.columns import lane_word, operand
 from push.engine.heap import view_words, words
-from push.engine.lanes import case_word
 from push.engine.layout import CRAMPED, LANES, MARKS, NO_ANSWER, Machine
 from push.engine.sequences import length, start, stop
 from push.engine.stacks import depth, items, peek
 from push.errors import PushError
 from push.native import Pointer, compiled, copy, inline, kernel, pointer
+from push.native.loops import fold_lanes
 from push.native.memory import viewer
-from push.native.primitives import trailing_zeros
+from push.native.primitives import leading_zeros, trailing_zeros
 from push.opcodes import BOOLEAN, OUTPUTS, PRINTED, STACKS, STRING, VECTOR_STRING, output_stack
 
 _FIELDS = "output", "words", "word_count", "marks", "mark_count", "items", "capacity", "used"
@@ -84,8 +85,7 @@ def place_of(m: Machine, output: int) -> int:
 @kernel
 def write_answers(m: Machine) -> None:
     """Serve each request for the group that has ended. If CRAMPED, this is called again."""
-    requests, blocks = _view_requests(m.requests, m.request_count), (m.cases - 1) // LANES + 1
-    first = m.job // blocks * m.cases + m.job % blocks * LANES
+    requests = _view_requests(m.requests, m.request_count)
     for index in range(m.request_count):
         request = requests[index]
         stack, handle, missing = request.output & STACKS - 1, 0, 0
@@ -95,26 +95,40 @@ def write_answers(m: Machine) -> None:
             handle = items(m, OUTPUTS)[place_of(m, request.output)]
         elif request.output != PRINTED:
             missing = -1
-        marks = view_words(request.marks, request.mark_count)
-        for mark in range(MARKS):
-            lanes = missing if mark == NO_ANSWER else pointer(m.marks)[mark]
-            marks[m.job * MARKS + mark] = marks[m.job * MARKS + mark] & ~m.lanes | lanes & m.lanes
-        _write(m, request, first, stack, handle)  # handle 0 is a shared word of 0
+        marks, at = view_words(request.marks, request.mark_count), m.job * MARKS
+        copy(marks, at, pointer(m.marks), 0, NO_ANSWER)
+        marks[at + NO_ANSWER] = marks[at + NO_ANSWER] & ~m.lanes | missing & m.lanes
+        answers = view_words(request.words, request.word_count)
+        _write_words(m, answers, stack, handle)  # handle 0 is a shared word of 0
+        if stack >= STRING:
+            _export_all(m, request, answers, stack)
 
 
 @inline
-def _write(m: Machine, request: Any, first: int, stack: int, handle: int) -> None:
-    answers, left = view_words(request.words, request.word_count), m.lanes
-    used, previous, exported = request.used, 0, 0
+def _write_words(m: Machine, answers: Pointer, stack: int, handle: int) -> None:
+    booleans, handle = (handle, 0) if stack == BOOLEAN else (0, handle)
+    context = answers, m.first_answer, words(m), operand(m, handle), booleans, m.lanes
+    fold_lanes(_write_word, trailing_zeros(m.lanes), LANES - leading_zeros(m.lanes), context)
+
+
+@inline
+def _write_word(context: Any, lane: int, bit: int) -> int:
+    answers, first, heap, prepared, booleans, lanes = context
+    if lanes & bit:
+        answers[first + lane] = lane_word(heap, prepared, lane) | booleans >> lane & 1
+    return 0
+
+
+@inline
+def _export_all(m: Machine, request: Any, answers: Pointer, stack: int) -> None:
+    """Copy out the sequences that the answers name, and name the copies instead."""
+    left, used, previous, exported = m.lanes, request.used, 0, 0
     while left:
-        lane, left = trailing_zeros(left), left & left - 1
-        word = case_word(m, handle, stack, lane)
-        if stack >= STRING:
-            if word != previous:
-                previous, exported = word, used | length(word) << 32
-                used = _export(m, request, used, stack, word)
-            word = exported
-        answers[first + lane] = word & 1 if stack == BOOLEAN else word
+        at, left = m.first_answer + trailing_zeros(left), left & left - 1
+        if answers[at] != previous:
+            previous, exported = answers[at], used | length(answers[at]) << 32
+            used = _export(m, request, used, stack, previous)
+        answers[at] = exported
     if used > request.capacity:
         m.status, request.wanted = CRAMPED, used
     else:

@@ -140,20 +140,27 @@ def _varies_at(context: Any, index: int, stack: int) -> bool:
 
 
 @inline
-def _prepare(m: Machine, handle: int, stack: int) -> _Operand:
-    if stack == BOOLEAN:
-        return 0, 0, handle
+def operand(m: Machine, handle: int) -> _Operand:
+    """A handle made ready for `lane_word`, so that one loop serves columns and shared words."""
     is_column = -(handle & 1)
     return handle >> 1, is_column, words(m)[handle >> 1] & ~is_column
 
 
 @inline
-def _read(context: tuple[Pointer, int], operand: _Operand, stack: int) -> int:
+def lane_word(heap: Pointer, prepared: _Operand, lane: int) -> int:
+    offset, is_column, word = prepared
+    return int(heap[offset + lane] & is_column | word)
+
+
+@inline
+def _prepare(m: Machine, handle: int, stack: int) -> _Operand:
+    return (0, 0, handle) if stack == BOOLEAN else operand(m, handle)
+
+
+@inline
+def _read(context: tuple[Pointer, int], prepared: _Operand, stack: int) -> int:
     heap, lane = context
-    offset, is_column, word = operand
-    if stack == BOOLEAN:
-        return word >> lane & 1
-    return int(heap[offset + lane] & is_column | word)  # one loop serves columns and shared words
+    return prepared[2] >> lane & 1 if stack == BOOLEAN else lane_word(heap, prepared, lane)
 
 
 def _ignoring_context(decoder: Any) -> Any:

@@ -107,7 +107,7 @@ def _varies(m: Machine, handle: int, stack: int) -> bool:
 
 
 @inline
-def case_word(m: Machine, handle: int, stack: int, lane: int) -> int:
+def _case_word(m: Machine, handle: int, stack: int, lane: int) -> int:
     """One case's word of any data."""
     return -(handle >> lane & 1) if stack == BOOLEAN else word_of(m, handle, lane)
 
@@ -117,7 +117,7 @@ def _reader(decode: Any) -> Any:
     @inline
     def read(context: tuple[Machine, int], handle: int, stack: int) -> Any:
         m, lane = context
-        word = case_word(m, handle, resolved(m, stack), lane)
+        word = _case_word(m, handle, resolved(m, stack), lane)
         if stack == OWN or stack >= STRING:
             m.fuel -= 1 + (length(word) >> 2 & 2**20 - 1)
         return decode(word)

@@ -29,9 +29,6 @@ OWNS = LISTED + OPCODES  # for each opcode of one type, that type
 SPELLINGS = OWNS + OPCODES  # for each of Clojush's opcodes, its text in the pool
 TABLE_SIZE = SPELLINGS + OPCODES
 
-WHOLE_STATE = -1  # as `output`: return to Python at the end of each group
-REQUESTED = -2  # as `output`: call `writer` at the end of each group
-
 _WORDS = (
     # The running group: the cases that have taken the same path so far.
     "lanes",  # a bit for each of its cases
@@ -71,8 +68,8 @@ _WORDS = (
     "input_count",
     "inputs",  # where the block's handles are: the case numbers, then each input
     "origin",  # where the starting state is saved, or 0
-    "output",
-    "writer",
+    "writer",  # called at the end of each group; with 0, the kernel returns to Python instead
+    "first_answer",  # the job's, in a flat [program, case] table
     "requests",
     "request_count",
     "status",

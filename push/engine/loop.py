@@ -14,55 +14,38 @@ from push.engine.layout import (
     GROUP_ENDED,
     LANES,
     MARKS,
-    NO_ANSWER,
     PAUSED,
-    REQUESTED,
     STEPS,
     UNCOMPILED,
-    WHOLE_STATE,
     Machine,
 )
 from push.engine.stacks import depth, items, offer, open_list, pass_over, peek, push
 from push.native import Pointer, compiled, copy, inline, kernel, pointer
-from push.native.loops import fold_lanes
-from push.native.primitives import call, count_bits, leading_zeros, trailing_zeros
-from push.opcodes import BOOLEAN, CODE, EXEC, INTEGER, LIST, OPCODES, STACKS, TYPE
+from push.native.primitives import call, count_bits
+from push.opcodes import CODE, EXEC, INTEGER, LIST, OPCODES, STACKS, TYPE
 
 FUEL = 2**21  # about 20 ms of work
 CASES = LANES  # where the cases start in the heap: each input's stack, then each block's handles
 
 
 @kernel
-def run_jobs(
-    m: Machine,
-    programs: tree.Nodes,
-    roots: NDArray[np.int64],
-    answers: NDArray[np.int64],
-    marks: NDArray[np.int64],
-) -> int:
-    """Work on jobs `m.job` to `m.last_job` until something needs Python, and say what.
-
-    Calling again resumes. `answers` is flat [program, case], and `marks` flat [job, mark].
-    """
+def run_jobs(m: Machine, programs: tree.Nodes, roots: NDArray[np.int64]) -> int:
+    """Work on the jobs until something needs Python, and say what. Calling again resumes."""
     blocks = (m.cases + LANES - 1) // LANES
     program, block = divmod(m.job, blocks)
     m.status, m.fuel = PAUSED, FUEL
     while m.job < m.last_job:
         if not m.lanes:
             _next_group(m, pointer(programs), roots[program], block)
-        if not _advance(m):
+        if not advance(m):
             return int(m.status)
-        if m.output == WHOLE_STATE:
+        if not m.writer:
             return GROUP_ENDED
-        if m.output == REQUESTED:
-            call(m.writer, m)
-            if m.status == CRAMPED:
-                return CRAMPED
-        else:
-            _write_answers(m, pointer(answers), program * m.cases + block * LANES)
+        m.first_answer = program * m.cases + block * LANES
+        call(m.writer, m)
+        if m.status == CRAMPED:
+            return CRAMPED
         if end_group(m):
-            if m.output != REQUESTED:
-                copy(pointer(marks), (m.job - 1) * MARKS, pointer(m.marks), 0, MARKS)
             program, block = (program, block + 1) if block + 1 < blocks else (program + 1, 0)
     return DONE
 
@@ -77,7 +60,7 @@ def end_group(m: Machine) -> bool:
 
 
 @compiled
-def _advance(m: Machine) -> bool:
+def advance(m: Machine) -> bool:
     """Run the group to its end, or return false if the kernel must pause first."""
     entries, code, addresses = items(m, EXEC), nodes(m), table(m)
     while depth(m, EXEC):
@@ -142,27 +125,6 @@ def _begin(m: Machine, programs: Pointer, root: int, block: int) -> None:
 @inline
 def push_input(m: Machine, index: int) -> None:
     offer(m, words(m)[m.inputs + 1 + index], words(m)[CASES + index])
-
-
-@inline
-def _write_answers(m: Machine, answers: Pointer, at: int) -> None:
-    if not depth(m, m.output):
-        mark(m, NO_ANSWER, -1)
-        return
-    handle, heap, lanes = peek(m, m.output, 0), words(m), m.lanes
-    is_boolean = m.output == BOOLEAN
-    offset, is_column = (0, 0) if is_boolean else (handle >> 1, -(handle & 1))
-    word = 0 if is_boolean else heap[offset] & ~is_column
-    context = answers, at, heap, offset, is_column, word, handle if is_boolean else 0, lanes
-    fold_lanes(_write_answer, trailing_zeros(lanes), LANES - leading_zeros(lanes), context)
-
-
-@inline
-def _write_answer(context: tuple[Pointer, ...], lane: int, bit: int) -> int:
-    answers, at, heap, offset, is_column, word, booleans, lanes = context
-    if lanes & bit:
-        answers[at + lane] = heap[offset + lane] & is_column | word | booleans >> lane & 1
-    return 0
 
 
 @inline

@@ -12,7 +12,7 @@ from push import vocabulary
 from push.atoms import enabled_atoms
 from push.dialects import Dialect
 from push.engine.answers import REQUEST, Answers, write_answers
-from push.engine.cases import DTYPES, Cases
+from push.engine.cases import Cases
 from push.engine.layout import (
     CRAMPED,
     DONE,
@@ -21,9 +21,7 @@ from push.engine.layout import (
     LANES,
     LINE,
     MACHINE_TYPE,
-    REQUESTED,
     UNCOMPILED,
-    WHOLE_STATE,
 )
 from push.engine.loop import CASES, end_group, run_jobs
 from push.engine.memory import Memory
@@ -37,7 +35,7 @@ from push.tree import Nodes
 
 __all__ = ["Answers", "Cancelled", "Runner", "borrowed"]
 
-_UNUSED = np.zeros(0, np.int64)
+_ONE_ROOT = np.zeros(1, np.int64)
 
 
 class Cancelled(Exception):
@@ -91,21 +89,16 @@ class Runner:
 
     def answer(self, nodes: Nodes, roots: NDArray[np.int64], jobs: range, *outs: Answers) -> None:
         """Fill in answers for some jobs. Job j is program j // blocks on block j % blocks."""
-        if len(outs) == 1 and outs[0].output in DTYPES:  # the loop writes those itself
-            self.start(jobs, outs[0].output)
-            self.resume(nodes, roots, outs[0].words.reshape(-1), outs[0].marks.reshape(-1))
-            return
         m, requests = self.m, np.array([out.request() for out in outs], REQUEST)
         m["requests"], m["request_count"] = requests.ctypes.data, len(requests)
-        m["writer"] = _writer()
-        self.start(jobs, REQUESTED)
+        self.start(jobs, _writer())
         while self.resume(nodes, roots) == CRAMPED:
             for index, out in enumerate(outs):
                 requests[index] = out.request(*requests[["used", "wanted"]][index].item())
 
     def states(self, nodes: Nodes) -> Iterator[tuple[int, StateReader]]:
         """Run one program, giving each case's index and a reader for its state as it ends."""
-        self.start(range(self.cases.blocks), WHOLE_STATE)
+        self.start(range(self.cases.blocks))
         while self.resume(nodes) == GROUP_ENDED:
             lanes, first = int(self.m["lanes"]) % 2**LANES, int(self.m["job"]) * LANES
             for lane in range(lanes.bit_length()):
@@ -113,21 +106,15 @@ class Runner:
                     yield first + lane, StateReader(self.memory, self.dialect, lane)
             end_group(self.m)
 
-    def start(self, jobs: range, output: int) -> None:
+    def start(self, jobs: range, writer: int = 0) -> None:
         m = self.m
-        m["job"], m["last_job"], m["output"] = jobs.start, jobs.stop, output
+        m["job"], m["last_job"], m["writer"] = jobs.start, jobs.stop, writer
         m["lanes"] = m["waiting"] = m["saved"] = m["crowded"] = m["used_random"] = 0
 
-    def resume(
-        self,
-        nodes: Nodes,
-        roots: NDArray[np.int64] = np.zeros(1, np.int64),  # noqa: B008 - never written
-        answers: NDArray[np.int64] = _UNUSED,
-        marks: NDArray[np.int64] = _UNUSED,
-    ) -> int:
+    def resume(self, nodes: Nodes, roots: NDArray[np.int64] = _ONE_ROOT) -> int:
         """Go on until the jobs are DONE, a wanted GROUP_ENDED, or the answers are CRAMPED."""
         while True:
-            status = run_jobs(self.m, nodes, roots, answers, marks)
+            status = run_jobs(self.m, nodes, roots)
             if status in (DONE, GROUP_ENDED, CRAMPED):
                 return status
             if status == UNCOMPILED:
