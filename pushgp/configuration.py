@@ -60,7 +60,7 @@ def read_toml(path: str | PathLike[str] | None) -> dict[str, Any]:
         return {}
     try:
         table = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:  # also a huge number, or lists nested too deeply
         raise PushError(f"{path} is not valid TOML: {error}") from None
     settings = {plain_name(name): value for name, value in table.items()}
     if len(settings) < len(table):

@@ -22,6 +22,7 @@ from pushgp.problems import problem_named
 from pushgp.problems.atoms import check_outputs
 from pushgp.problems.problem import Problem
 from pushgp.results import Generation, Result
+from pushgp.runs.damage import checked_array
 from pushgp.simplification import simplify
 from pushgp.timing import timed
 from pushgp.variation.plushy import Translator
@@ -46,6 +47,7 @@ class Run:
         self._breeder = Breeder(given, atoms.with_close() if plushy else atoms)
         self._translator = Translator() if plushy else None
         evaluator = self._new_evaluator()
+        self._rows = evaluator.rows
         self._examiner, self._referee = Examiner(evaluator, given), Referee(evaluator, self.seed)
         # A user's Python function holds the GIL, and need not be safe to call from two threads.
         in_python = evaluator.in_python or self._breeder.in_python
@@ -127,13 +129,16 @@ class Run:
     def restore(self, state: dict[str, Any]) -> None:
         """Go on from the `state` of a run that had the same problem and settings."""
         self.population.unpack(from_portable(state["atoms"], state["nodes"], self.dialect))
-        self.population.errors[:], self.population.reusable[:] = state["errors"], state["reusable"]
-        self._examiner.kept = {name: state[name] for name in self._examiner.kept}
-        self._referee.counterexamples = state["counterexamples"]
+        each, last_row = (self.settings.population,), self._rows - 1
+        self.population.errors[:] = checked_array(state["errors"], float, each, np.inf)
+        self.population.reusable[:] = checked_array(state["reusable"], bool, each, 1)
+        self._examiner.restore(state)
+        failed = checked_array(state["counterexamples"], np.int64, (None,), last_row)
+        self._referee.counterexamples = failed
         self.history = [Generation.from_dict(fields) for fields in state["history"]]
-        self.best = parse(state["best"], self.dialect.name), state["best_error"]
+        self.best = parse(state["best"], self.dialect.name), float(state["best_error"])
         self.best_genome, self._simplified = parse(state["best_genome"], self.dialect.name), None
-        self.seconds = state["seconds"]
+        self.seconds = float(state["seconds"])
 
     def _new_evaluator(self) -> Evaluator | FunctionEvaluator:
         scoring = Evaluator if self.problem.has_cases else FunctionEvaluator

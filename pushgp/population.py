@@ -54,3 +54,5 @@ class Population(NamedTuple):
         for index in range(len(self.roots)):
             self.roots[index], self.sizes[index] = root, sizes[root]
             root += sizes[root]
+        if root != len(nodes) or self.sizes.max() > len(self.nodes) // len(self.roots):
+            raise ValueError("the programs do not fit the population")

@@ -22,7 +22,8 @@ from pushgp.runs.plan import MAX_RUNS, STANDARD, Plan
 from pushgp.runs.pools import pool_for
 from pushgp.runs.progress import progress_bar
 from pushgp.runs.record import Record
-from pushgp.runs.system import PUSHGP, System, import_ours
+from pushgp.runs.system import PUSHGP, System
+from pushgp.studies.layout import import_layout
 from pushgp.studies.outcome import Outcome, carry_on, carry_out
 from pushgp.studies.study import Study
 
@@ -91,7 +92,7 @@ class Performer:
 
     def _follow(self, run: System, plan: Plan, folder: Folder | None) -> bool:
         """Show a run as it goes, and say whether it solved its problem."""
-        layout = import_ours(plan.layout)
+        layout = import_layout(plan.layout)
         try:
             with live_console() as console:
                 console.out(f"{plan.name}, seed {run.settings.seed}", highlight=False)

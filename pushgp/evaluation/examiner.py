@@ -10,6 +10,7 @@ from push.plumbing.workers import Workers
 from pushgp.evaluation.evaluator import Evaluator, FunctionEvaluator, Rows
 from pushgp.evaluation.scoring import Errors
 from pushgp.population import Population
+from pushgp.runs.damage import checked_array
 from pushgp.selection.downsampling import POOL, informed_sample, random_sample
 from pushgp.settings import Settings
 
@@ -54,6 +55,18 @@ class Examiner:
         if by_case:
             kept["case_errors"] = scores.by_case.reshape(len(distinct), -1)[places]
         return kept
+
+    def restore(self, state: dict[str, Any]) -> None:
+        """Take back what was `kept` after a generation."""
+        settings, last_row = self._settings, self._evaluator.rows - 1
+        shape = (0, 0) if settings.selection == "tournament" else (settings.population, None)
+        errors = checked_array(state["case_errors"], float, shape, math.inf)
+        pool = checked_array(state["pool"], np.int64, (None,), last_row)
+        solved = checked_array(state["pool_solved"], bool, (None, len(pool)), 1)
+        informed = settings.downsample == "informed" and isinstance(self._evaluator, Evaluator)
+        if (len(errors) and not errors.size) or (informed and not solved.size):
+            raise ValueError("it lacks the errors on each case")
+        self.kept = {"case_errors": errors, "pool": pool, "pool_solved": solved}
 
     @property
     def case_errors(self) -> Errors:

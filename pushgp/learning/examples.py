@@ -47,6 +47,13 @@ class Examples:
     def __post_init__(self) -> None:
         fit = self.fit and choice("exact", "noisy")("fit", self.fit)
         vars(self).update(train=Rows(*self.train), test=self.test and Rows(*self.test), fit=fit)
+        parts = [self.train, self.test] if self.test else [self.train]
+        if len({tuple(tuple((c.name, c.type) for c in cs) for cs in rows) for rows in parts}) > 1:
+            raise ValueError("the training rows and the test rows have different columns")
+        for rows in parts:
+            for column in (*rows.inputs, *rows.targets):
+                if not (rows.inputs and 0 < len(column.values) == rows.length and column.is_sound):
+                    raise ValueError(f"column {column.name!r} does not fit its type or the others")
 
     def describe(self) -> list[str]:
         inputs, targets = (

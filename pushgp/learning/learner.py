@@ -129,7 +129,7 @@ class Learner(ABC):
         for search, own in zip(self.searches, state["searches"], strict=True):
             search.restore(own)
         self.history = [Generation.from_dict(fields) for fields in state["history"]]
-        self.seconds, self._final = state["seconds"], None
+        self.seconds, self._final = float(state["seconds"]), None
 
     def _shown(self, latest: Mapping[Search, Generation]) -> Generation:
         """The first search's generation, with the error and the size of the leading model."""

@@ -12,6 +12,7 @@ from typing import Any
 from push.draws import subkey
 from pushgp.learning.model import Model
 from pushgp.results import Generation
+from pushgp.runs.damage import require, require_numbers
 
 _ATTEMPTS = 2**43  # their keys follow those of the generations
 
@@ -68,10 +69,18 @@ class Search(ABC):
         return {"starts": self.starts, "run": self.run.state() if self.run.history else None}
 
     def restore(self, state: dict[str, Any]) -> None:
+        require(state["starts"], [int], "starts")
         self.starts = list(state["starts"])
+        if (
+            self.starts != sorted({0, *self.starts})
+            or self.starts[0]
+            or not (state["run"] or self.starts[1:])
+        ):
+            raise ValueError("its attempts are out of order")
         self._begin()
         if state["run"]:
             self.run.restore(state["run"])
+            require_numbers(self.run.history)
 
     def _is_over(self) -> bool:
         """Later attempts are given longer, as the task has proved hard."""

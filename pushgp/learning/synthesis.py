@@ -86,7 +86,10 @@ class Synthesis(Search):
 
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)
-        self._found = [(e, parse(text, self.settings.dialect)) for e, text in state["found"]]
+        self._found = [
+            (float(error), parse(text, self.settings.dialect))
+            for (error, text), _ in zip(state["found"], self.starts[1:], strict=True)
+        ]
 
     def _unlimited(self, model: PushModel) -> PushModel:
         """Without the limits that only kept the search quick, as new rows may be larger."""

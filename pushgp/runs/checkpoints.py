@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from push.errors import PushError
+from pushgp.runs.damage import blaming, require_numbers
 from pushgp.runs.storing import dumps, loads, pack
 from pushgp.runs.system import System
 
@@ -28,12 +29,18 @@ def opened(checkpoint: bytes, source: object) -> dict[str, Any]:
 def restore(run: System, checkpoint: bytes, source: object) -> None:
     """Take a new run to the checkpoint, unless that is another run's."""
     fields, identity = opened(checkpoint, source), _identity(run)
-    for name, theirs in fields["identity"].items():
-        if (ours := identity.get(name, theirs)) != theirs:
-            raise PushError(
-                f"{source} is from a run whose {name} is {theirs:.60}, not {ours:.60}. {_ADVICE}"
-            )
-    run.restore(fields["state"])
+    with blaming(source, f". {_ADVICE}"):
+        for name, theirs in fields["identity"].items():
+            if (ours := identity.get(name, theirs)) != theirs:
+                other = f"a run whose {name} is {theirs:.60}, not {ours:.60}"
+                raise PushError(f"{source} is from {other}. {_ADVICE}")
+        try:
+            run.restore(fields["state"])
+        except PushError as error:  # such as a program that does not parse
+            raise ValueError(error) from error
+        require_numbers(run.history)
+        if not run.history:
+            raise ValueError("it has no generation")
 
 
 def _identity(run: System) -> dict[str, str]:

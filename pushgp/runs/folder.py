@@ -13,12 +13,23 @@ from typing import Any, TypeVar
 
 from push.errors import PushError
 from push.plumbing.files import write_bytes
+from pushgp.runs.damage import blaming, require
 from pushgp.runs.plan import Cell, Plan
 from pushgp.runs.storing import FORMAT, check_format, dumps, find_function, from_json, loads, pack
 
 MANIFEST, PROBLEMS, LOCK = "manifest.json", "problems.npz", ".lock"
 _DRAFTS = "." + "[0-9a-f]" * 16 + ".part"  # what a kill leaves of `write_bytes`
-_DAMAGE = ValueError, KeyError, TypeError, AttributeError, ZeroDivisionError
+_CELL = {
+    "labels": {"problem": str},
+    "problem": int,
+    "settings": dict,
+    "resolved": {"population": int, "generations": int},
+}
+_MANIFEST = {
+    "versions": dict,
+    "instructions": [str],
+    "plan": {"name": str, "cells": [_CELL], "until_solved": bool, "system": str, "layout": str},
+}
 
 Item = TypeVar("Item")
 Place = str | os.PathLike[str]
@@ -63,7 +74,9 @@ class Folder:
             problems = manifest["problems"] or self.load(PROBLEMS)
             if problems is None:
                 raise PushError(f"{self.path / PROBLEMS} is missing")
-            plan = Plan(**vars(manifest["plan"]) | {"problems": problems})
+            with blaming(self.path / (MANIFEST if manifest["problems"] else PROBLEMS)):
+                require(problems, list, "problems")
+                plan = Plan(**vars(manifest["plan"]) | {"problems": problems})
             yield plan if generations is None else plan.extended(generations)
 
     def revise(self, plan: Plan) -> None:
@@ -78,16 +91,12 @@ class Folder:
         path, text = self.path / MANIFEST, self.read(MANIFEST)
         if text is None:
             raise PushError(f"{self.path} is not a run folder: it has no {MANIFEST}")
-        try:
+        with blaming(path):
             check_format(json.loads(text)["format"], path)
-            fields = from_json(text, find=find)
+            require(fields := from_json(text, find=find), _MANIFEST)
             plan = fields["plan"] | {"cells": [Cell(**cell) for cell in fields["plan"]["cells"]]}
             needed = {name: fields[name] for name in ("versions", "instructions", "problems")}
             return needed | {"plan": Plan(problems=[], **plan)}
-        except PushError:
-            raise
-        except _DAMAGE:
-            raise PushError(f"{path} is damaged or cut short") from None
 
     def read(self, name: str) -> bytes | None:
         with _explained("read", self.path / name), suppress(FileNotFoundError, NotADirectoryError):
@@ -106,10 +115,8 @@ class Folder:
             for number, line in enumerate(file, 1):
                 if line.endswith(b"\n"):
                     end += len(line)
-                    try:
+                    with blaming(f"line {number} of {path}"):
                         items += [read(json.loads(line))] if line.strip() else []
-                    except _DAMAGE:
-                        raise PushError(f"line {number} of {path} is damaged") from None
                 elif mend:
                     os.truncate(path, end)
         return items

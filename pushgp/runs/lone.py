@@ -13,7 +13,7 @@ from pushgp.runs.checkpoints import checkpoint_of, restore
 from pushgp.runs.folder import Folder, Place
 from pushgp.runs.plan import Plan, cell_of
 from pushgp.runs.record import Record, json_line
-from pushgp.runs.system import System, import_ours
+from pushgp.runs.system import System, import_system
 
 LOG, CHECKPOINT, RESULT = "log.jsonl", "checkpoint.npz", "result.json"
 CHECKPOINT_SECONDS = 5.0
@@ -22,7 +22,7 @@ _WORK_PER_SAVE = 20  # a large run saves less often, so that saving takes 5% of 
 
 def begin(system: str, layout: str, problem: Any, given: Mapping[str, Any]) -> tuple[System, Plan]:
     """A new run, and the plan that repeats it."""
-    run = import_ours(system)(problem, **given)
+    run = import_system(system)(problem, **given)
     cell = cell_of(run, 0, given)
     name, seed = cell.labels["problem"], run.settings.seed
     return run, Plan("run", name, [problem], [cell], seed, system=system, layout=layout)

@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import Any
 
 from pushgp.runs.checkpoints import opened
 from pushgp.runs.folder import Folder
@@ -20,9 +21,15 @@ Watcher = Callable[[dict[int, Record], int], None]  # the records so far, and th
 
 def finished_runs(plan: Plan, folder: Folder, mend: bool = False) -> dict[int, Record]:
     """The folder's records by number, without those that a higher limit would take further."""
+
+    def read(fields: dict[str, Any]) -> Record:
+        if not 0 <= (record := Record.from_dict(fields)).number < plan.total:
+            raise ValueError(f"the plan has no run {record.number}")
+        return record
+
     return {
         record.number: record
-        for record in folder.lines(RECORDS, Record.from_dict, mend)
+        for record in folder.lines(RECORDS, read, mend)
         if not record.summary["generation"] == record.limit < _limit(plan, record.number)
     }
 

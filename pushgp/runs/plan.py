@@ -7,8 +7,9 @@ from typing import Any
 
 from push.errors import PushError, whole_number
 from pushgp.configuration import plain_name
+from pushgp.runs.damage import blaming
 from pushgp.runs.storing import stored_name
-from pushgp.runs.system import PUSHGP, System, import_ours
+from pushgp.runs.system import PUSHGP, System, import_system
 
 STANDARD = "pushgp.studies.standard:LAYOUT"
 MAX_RUNS = 1_000_000
@@ -40,6 +41,9 @@ class Plan:
     layout: str = STANDARD  # how to show the results
 
     def __post_init__(self) -> None:
+        lacking = self.problems and any(not 0 <= c.problem < len(self.problems) for c in self.cells)
+        if lacking or not self.cells or self.kind not in ("run", "runs", "study"):
+            raise ValueError("the plan's kind, rows and problems do not agree")
         runs = whole_number("runs", self.runs, 1, MAX_RUNS // len(self.cells))
         object.__setattr__(self, "runs", runs)
         whole_number("seed", self.seed, 0, MAX_SEED - runs + 1)
@@ -61,8 +65,9 @@ class Plan:
         return self.cell(number).settings | {"seed": self.seed + number // len(self.cells)}
 
     def start(self, number: int, workers: int | None) -> System:
-        problem = self.problems[self.cell(number).problem]
-        return import_ours(self.system)(problem, **self.settings(number) | {"workers": workers})
+        with blaming("the stored plan"):  # a new plan's rows have each been started before
+            problem, system = self.problems[self.cell(number).problem], import_system(self.system)
+            return system(problem, **self.settings(number) | {"workers": workers})
 
     def extended(self, generations: int) -> "Plan":
         """The same runs with a higher limit on generations."""
@@ -92,7 +97,7 @@ class Plan:
 
 def checked_cell(system: str, problems: list[Any], index: int, settings: Mapping[str, Any]) -> Cell:
     """A cell whose settings the system accepts, so that no run is refused halfway through."""
-    return cell_of(import_ours(system)(problems[index], **settings), index, settings)
+    return cell_of(import_system(system)(problems[index], **settings), index, settings)
 
 
 def cell_of(run: System, problem: int, given: Mapping[str, Any]) -> Cell:

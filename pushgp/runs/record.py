@@ -5,14 +5,26 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, is_dataclass, replace
 from fnmatch import fnmatchcase
+from functools import lru_cache
+from types import NoneType
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pushgp.runs.damage import NUMBER, require
 from pushgp.runs.system import System
 
 Curve = NDArray[np.float64]
+
+_ERROR = *NUMBER, NoneType
+_SUMMARY = {"seed": int, "solved": bool, "generation": int, "program": str, "size": int}
+_STORED = {
+    "number": int,
+    "limit": int,
+    "succeeded_at": (int, NoneType),
+    "summary": _SUMMARY | {"train_error": _ERROR, "test_error": _ERROR, "seconds": NUMBER},
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +49,12 @@ class Record:
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "Record":
+        require(fields, _STORED)
         curves = {name: np.array(values, float) for name, values in fields["curves"].items()}
+        if len({curve.shape for curve in curves.values()}) > 1 or any(
+            curve.ndim != 1 for curve in curves.values()
+        ):
+            raise ValueError("its curves do not each have a number for every generation")
         return replace(cls(**fields), curves=curves)
 
     def line(self) -> str:
@@ -55,8 +72,13 @@ class Record:
 
     def curve(self, pattern: str) -> Curve:
         """The sum of the curves whose names match, as in `*replications`. Empty if none does."""
-        found = [curve for name, curve in self.curves.items() if fnmatchcase(name, pattern)]
-        return np.sum(found, axis=0) if found else np.zeros(0)
+        found = [self.curves[name] for name in _matching(tuple(self.curves), pattern)]
+        return sum(found[1:], found[0].copy()) if found else np.zeros(0)
+
+
+@lru_cache(maxsize=1000)  # a study's records mostly have the same names
+def _matching(names: tuple[str, ...], pattern: str) -> list[str]:
+    return [name for name in names if fnmatchcase(name, pattern)]
 
 
 def curves_of(history: Sequence[Any]) -> dict[str, Curve]:

@@ -40,6 +40,12 @@ class System(Protocol):
     def restore(self, state: dict[str, Any]) -> None: ...
 
 
+def import_system(reference: str) -> Any:
+    if not hasattr(found := import_ours(reference), "restore"):
+        raise PushError(f"{reference!r} is not a GP system")
+    return found
+
+
 def import_ours(reference: str) -> Any:
     """The object that `module:name` names, which must be part of this distribution."""
     module, _, name = reference.partition(":")

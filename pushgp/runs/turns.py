@@ -11,7 +11,7 @@ from pushgp.runs.checkpoints import checkpoint_of, restore
 from pushgp.runs.lone import result_files
 from pushgp.runs.record import Record
 from pushgp.runs.storing import find_function, loads
-from pushgp.runs.system import System, import_ours
+from pushgp.runs.system import System, import_system
 
 TURN_SECONDS = 30.0
 
@@ -66,4 +66,4 @@ def _unshipped(cell: bytes) -> tuple[Any, Any, dict[str, Any]]:
         raise PushError(f"a worker has pushgp {mine}, but the client has {fields['version']}")
     for reference in fields["instructions"]:
         find_function(reference)
-    return import_ours(fields["system"]), fields["problem"], fields["settings"]
+    return import_system(fields["system"]), fields["problem"], fields["settings"]

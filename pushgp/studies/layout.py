@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from push.errors import PushError
 from pushgp.runs.record import Curve, Record
+from pushgp.runs.system import import_ours
 from pushgp.studies.effort import Effort, effort
 
 
@@ -95,3 +97,9 @@ class Layout:
             p for p in self.published if all(p.get(k, v) == v for k, v in row.labels.items())
         )
         return next(matches, {})
+
+
+def import_layout(reference: str) -> Layout:
+    if not isinstance(found := import_ours(reference), Layout):
+        raise PushError(f"{reference!r} is not a layout")
+    return found

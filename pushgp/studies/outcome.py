@@ -1,19 +1,19 @@
 """Carrying out a plan of many runs, and what comes of it."""
 
 from contextlib import closing, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from pushgp.runs.damage import blaming
 from pushgp.runs.folder import Folder, Place
 from pushgp.runs.lone import LOG, RESULT
 from pushgp.runs.parallel import Batch, Watcher, finished_runs
 from pushgp.runs.plan import Plan
 from pushgp.runs.pools import Cluster, Threads, pool_for
 from pushgp.runs.record import Record, curves_of
-from pushgp.runs.system import import_ours
 from pushgp.studies import tables
-from pushgp.studies.layout import Layout, Row
+from pushgp.studies.layout import Layout, Row, import_layout
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,16 +28,20 @@ class Outcome:
         """What a folder holds so far. None of the user's code is imported."""
         folder = Folder(path)
         plan = folder.manifest()["plan"]
-        if plan.kind != "run":
-            return cls(plan, [record for _, record in sorted(finished_runs(plan, folder).items())])
-        records = folder.lines(RESULT, Record.from_dict)
-        for record in records:
-            record.curves.update(curves_of(folder.lines(LOG, dict)))
-        return cls(plan, records)
+        if plan.kind == "run":
+            records = folder.lines(RESULT, Record.from_dict)[:1]
+            with blaming(folder.path / LOG):
+                records = [replace(r, curves=curves_of(folder.lines(LOG, dict))) for r in records]
+        else:
+            records = [record for _, record in sorted(finished_runs(plan, folder).items())]
+        outcome = cls(plan, records)
+        with blaming(f"a file in {folder.path}"):
+            str(outcome), outcome.table()  # only the layout knows all that it needs
+        return outcome
 
     @property
     def layout(self) -> Layout:
-        return import_ours(self.plan.layout)
+        return import_layout(self.plan.layout)
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -87,5 +91,7 @@ def carry_on(
     """Make the runs that a locked folder lacks, and write its tables."""
     outcome = Outcome(plan, Batch(plan, folder).perform(pool, watch))
     if folder:
-        folder.write(outcome.files())
+        with blaming(f"a file in {folder.path}"):
+            files = outcome.files()
+        folder.write(files)
     return outcome

@@ -9,6 +9,7 @@ from typing import Any
 
 from push.errors import PushError
 from push.plumbing.files import write_text
+from pushgp.runs.damage import blaming
 from pushgp.runs.folder import Folder, Place
 from pushgp.studies import plots, tables
 from pushgp.studies.layout import Row
@@ -21,7 +22,9 @@ def report(out: Place) -> Path:
     outcome, path = Outcome.read(out), Path(out) / "report.html"
     if not outcome.records:
         raise PushError(f"{out} holds no result yet; go on with `{Folder(out).command('resume')}`")
-    write_text(path, page(outcome, Folder(out).manifest()["versions"]))
+    with blaming(f"a file in {out}"):
+        html = page(outcome, Folder(out).manifest()["versions"])
+    write_text(path, html)
     return path
 
 

@@ -94,9 +94,9 @@ PUNT_RATE = Column(
 
 def success_by_generation(row: Row) -> Curve:
     """P(M, i), up to the last generation that any run reached."""
-    last = max(record.summary["generation"] for record in row.records)
-    solved_at = np.array([record.succeeded_at for record in row.successes], int)
-    return np.bincount(solved_at, minlength=last + 1).cumsum() / len(row.records)
+    generations = np.arange(max(len(record.curve("best_error")) for record in row.records))
+    solved_at = np.sort([record.succeeded_at or 0 for record in row.successes])
+    return solved_at.searchsorted(generations, "right") / len(row.records)
 
 
 def _individuals(row: Row) -> Curve:

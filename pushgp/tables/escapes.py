@@ -10,7 +10,7 @@ from push.errors import PushError
 from pushgp.tables.sheets import Cells, Sheet
 
 _PSB_NAME = re.compile(r"(in|out)put[0-9]+")
-_BY_CHANCE = 1 / 94  # that an n follows a backslash in random text; with newlines, half or more do
+_BY_CHANCE = 1 / 94  # that an n follows a backslash in random text
 _SURE = 100  # to one
 
 
@@ -45,8 +45,12 @@ def _count(cells: Cells, text: str) -> int:
 
 
 def _beyond_chance(pairs: int, others: int) -> bool:
-    odds = pairs * math.log(0.5 / _BY_CHANCE) + others * math.log(0.5 / (1 - _BY_CHANCE))
-    return not others or odds >= math.log(_SURE)
+    """Whether the counts are far likelier at the rate that was seen than in random text."""
+    if not others:
+        return True
+    rate = pairs / (pairs + others)
+    odds = pairs * math.log(rate / _BY_CHANCE) + others * math.log((1 - rate) / (1 - _BY_CHANCE))
+    return odds >= math.log(_SURE)
 
 
 def _quoted_for_newlines(sheet: Sheet, name: str, cells: Cells) -> bool:

@@ -28,13 +28,14 @@ def read_json_lines(path: str, lines: Iterator[str]) -> Sheet:
 def _blocks(sheet: Sheet, lines: Iterator[tuple[int, str]]) -> Iterator[Block]:
     first: tuple[str, ...] = ()
     while some := list(islice(lines, LINES_AT_ONCE)):
-        starts, cells = [], []
+        starts, cells = [], list[Any]()
         for line, text in some:
             if not text.isspace():
                 keys, values = _row(sheet, line, text)
                 if keys != first:
                     place, first = f"{sheet.path}, line {line}", first or keys
-                    names = check_names(keys, place)
+                    if (names := check_names(keys, place)).count("") > 1:
+                        raise PushError(f"{place}: {names.count('')} columns have no name")
                     sheet.names = sheet.names or names
                     values = _reordered(dict(zip(keys, values, strict=True)), first, place)
                 starts.append(line)

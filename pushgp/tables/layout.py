@@ -11,7 +11,7 @@ from push.errors import PushError
 from pushgp.tables.names import check_names, folded
 
 _DELIMITERS = ",;\t|"
-_VALUE = re.compile(r"[-+]?[0-9]*[.,]?[0-9]+(e[-+]?[0-9]+)?|true|false|\[[-0-9., ]*\]", re.I)
+_VALUE = re.compile(r"[-+]?([0-9]*+[.,])?[0-9]++(e[-+]?[0-9]+)?|true|false|\[[-0-9., ]*\]", re.I)
 
 
 class Layout(NamedTuple):

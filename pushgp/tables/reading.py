@@ -59,7 +59,8 @@ def read_table(
             "separated by commas, semicolons or tabs"
         )
     if "" in first.names:
-        first.notes.append(f"{first.path}: the first column has no name, so it is not an input")
+        which = "the first column" if first.delimiter else "a column"
+        first.notes.append(f"{first.path}: {which} has no name, so it is not an input")
     reader = _Reader([first, *(read_sheet(other, inputs) for other in more)], inputs + targets)
     table = reader.table(given, len(inputs))
     return replace(table, notes=(*table.notes, *conflict_notes(table)))

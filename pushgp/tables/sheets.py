@@ -3,19 +3,19 @@
 Arrow keeps the cells, at a fraction of the size of Python strings.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from push.errors import PushError
 
 Cells = Any  # an Arrow array of strings; null only for JSON's null
-Block = tuple[Sequence[int], list[Cells]]  # some rows: their lines, and their cells by column
+Block = tuple[ArrayLike, list[Cells]]  # some rows: their lines, and their cells by column
 
 LINES_AT_ONCE = 2000
 
@@ -32,7 +32,7 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
 
     def fill(self, blocks: Iterable[Block]) -> None:
-        filled = [block for block in blocks if len(block[0])]
+        filled = [block for block in blocks if np.size(block[0])]
         if not filled:
             raise PushError(f"{self.path} has a header but no rows")
         self.lines = np.concatenate([np.asarray(lines, np.int64) for lines, _ in filled])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TextIO
 
 import numpy as np
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from pushgp.tables.sheets import Sheet
 
 _ROWS_AT_ONCE = 10_000
+_ITEMS = {"integer": int, "float": float, "boolean": bool, "string": str}
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,18 @@ class Column:
     name: str
     type: str
     values: Any = field(repr=False)  # a NumPy array of numbers or Booleans, or else a list
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether the values are what the type says, which compiled code takes on trust."""
+        values, item = self.values, _ITEMS.get(self.type.removeprefix("vector_"))
+        if self.type in ("integer", "float", "boolean"):
+            return values.dtype == item and values.ndim == 1 and bool(np.isfinite(values).all())
+        if self.type != "string":
+            if set(map(type, values)) - {list}:
+                return False
+            values = [*chain.from_iterable(values)]
+        return isinstance(values, list) and set(map(type, values)) <= {item}
 
     def __getitem__(self, rows: slice | Sequence[int] | NDArray[np.integer]) -> Column:
         if isinstance(self.values, np.ndarray) or isinstance(rows, slice):

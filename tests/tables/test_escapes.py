@@ -15,6 +15,7 @@ def file_of(*cells):
     [
         ([r"a\nb"], "a\nb"),
         ([r"a\nb\nc", r"d\e"], "a\nb\nc"),
+        ([r"a\nb", *[r"c\d"] * 8] * 9, "a\nb"),
         ([r"a\nb", *[r"c\d"] * 10], r"a\nb"),
         ([r'"a\nb"', *[r"c\d"] * 5], "a\nb"),  # only a newline explains the quotes
     ],

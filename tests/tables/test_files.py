@@ -144,3 +144,8 @@ def test_arrow_is_imported_only_to_read():
 def test_a_key_twice_in_a_later_json_row_is_refused(save):
     with pytest.raises(PushError, match="line 2: 2 columns are named 'x'"):
         read_table(save('{"x": 1, "y": 2}\n{"x": 1, "x": 3, "y": 2}\n'))
+
+
+def test_a_long_run_of_digits_does_not_stall_the_search_for_the_header(save):
+    table = read_table(save("a\tb\n" + "1" * 100_000 + "\t2\n"))
+    assert table.targets[0].values.tolist() == [2]

@@ -1,0 +1,72 @@
+"""Folders whose files have been edited, and sealed again where they have checksums."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import pushgp
+from push import PushError
+from pushgp.runs.storing import dumps, loads
+
+TESTS = Path(__file__).parents[1]
+RUN, STUDY = TESTS / "formats/format1/run", TESTS / "formats/format1/study"
+TABLE = TESTS / "your_data/format_1/pushgp-table"
+
+
+def edited(source, name, folder, change):
+    path = shutil.copytree(source, folder / "copy") / name
+    if path.suffix == ".npz":
+        change(fields := loads(path.read_bytes(), path))
+        path.write_bytes(dumps(fields))
+    else:
+        first, *rest = path.read_text().splitlines() if "jsonl" in name else [path.read_text()]
+        change(fields := json.loads(first))
+        path.write_text("\n".join([json.dumps(fields), *rest, ""]))
+    return path.parent
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda state: state.pop("nodes"),
+        lambda state: state.update(nodes=np.concatenate([state["nodes"]] * 2)),
+        lambda state: state.update(errors=state["errors"] * np.nan),
+        lambda state: state.update(counterexamples=np.array([5])),
+        lambda state: state.update(case_errors=np.zeros((3, 3))),
+        lambda state: state.update(best="( 1"),
+        lambda state: state.update(history=[]),
+        lambda state: state["history"][0].update(best_error="low"),
+    ],
+)
+def test_a_checkpoint(tmp_path, change):
+    folder = edited(RUN, "checkpoint.npz", tmp_path, lambda fields: change(fields["state"]))
+    with pytest.raises(PushError, match=r"checkpoint.npz is damaged.* again from its seed"):
+        pushgp.resume(folder, generations=4)
+
+
+def test_a_stored_table_with_a_short_column(tmp_path):
+    def shorten(problems):
+        column = problems[0].train.inputs[0]
+        vars(column)["values"] = column.values[1:]
+
+    with pytest.raises(PushError, match=r"problems.npz is damaged"):
+        pushgp.resume(edited(TABLE, "problems.npz", tmp_path, shorten))
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "message"),
+    [
+        ("runs.jsonl", lambda r: r.update(number=4), "line 1 of .* has no run 4"),
+        ("runs.jsonl", lambda r: r["summary"].update(size="8"), "line 1 of .* cannot be '8'"),
+        ("runs.jsonl", lambda r: r["curves"]["mean_size"].pop(), "line 1 of .*its curves"),
+        ("manifest.json", lambda m: m["plan"]["cells"][0].pop("labels"), "'labels' is missing"),
+        ("manifest.json", lambda m: m["plan"].update(layout="pushgp:Study"), "is not a layout"),
+    ],
+)
+@pytest.mark.parametrize("use", [pushgp.report, pushgp.resume])
+def test_a_studys_text_files(tmp_path, name, change, message, use):
+    with pytest.raises(PushError, match=message):
+        use(edited(STUDY, name, tmp_path, change))
