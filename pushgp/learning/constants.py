@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from push.data.literals import literal_text
 from push.state import Char
-from pushgp.learning.errors import is_categorical
 from pushgp.learning.examples import NUMBERS, Rows
+from pushgp.learning.judging import is_categorical
 from pushgp.tables.table import Column
 
 _SAMPLE = 1000

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from push.data.literals import literal_text
-from pushgp.learning.errors import is_categorical
+from pushgp.learning.judging import is_categorical
 from pushgp.learning.linear import Floats
 from pushgp.tables.table import Column
 

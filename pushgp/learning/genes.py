@@ -8,8 +8,8 @@ from push.data.outputs import output_name
 from push.dialects import CLOJUSH
 from push.opcodes import ELEMENTS, STACK_NAMES
 from pushgp.learning.constants import constants_for
-from pushgp.learning.errors import is_categorical
 from pushgp.learning.examples import NUMBERS, Rows
+from pushgp.learning.judging import is_categorical
 from pushgp.problems.problem import TYPES, Target
 from pushgp.tables.table import Column
 

@@ -10,8 +10,8 @@ from typing import Any
 from push.errors import PushError
 from push.running import seed_or_drawn
 from pushgp.configuration import Configuration
-from pushgp.learning.errors import Judge, Score
 from pushgp.learning.examples import Examples
+from pushgp.learning.judging import Judge, Score
 from pushgp.learning.linear import point_cost
 from pushgp.learning.model import Model
 from pushgp.learning.search import Search

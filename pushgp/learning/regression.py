@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from pushgp.learning.errors import tolerance
 from pushgp.learning.examples import Rows
+from pushgp.learning.judging import tolerance
 from pushgp.learning.linear import Fitter, Floats, Line, standardised
 from pushgp.learning.model import Model
 from pushgp.learning.search import Search

@@ -14,9 +14,9 @@ from push.data.outputs import output_name
 from push.program import Program, parse
 from push.running import run_cases
 from pushgp.evolution import Run
-from pushgp.learning.errors import Judge, is_categorical, tolerance
 from pushgp.learning.examples import Rows
 from pushgp.learning.genes import genes_for
+from pushgp.learning.judging import Judge, is_categorical, tolerance
 from pushgp.learning.model import PushModel
 from pushgp.learning.search import Search
 from pushgp.problems.problem import Problem

@@ -20,8 +20,8 @@ def blaming(what: object, advice: str = "") -> Iterator[None]:
     except PushError:
         raise
     except _MISFITS as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise PushError(f"{what} is damaged or cut short ({cause!s:.150}){advice}") from error
+        cause = str(error).partition("\n")[0] + " is missing" * isinstance(error, KeyError)
+        raise PushError(f"{what} is damaged or cut short ({cause:.150}){advice}") from error
 
 
 def require(value: Any, shape: Any, name: str = "the top") -> None:

@@ -12,33 +12,33 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from push.errors import PushError
-from pushgp.tables.layout import Layout, find_layout
+from pushgp.tables.header import Header, find_header
 from pushgp.tables.sheets import LINES_AT_ONCE, Block, Cells, Sheet
 
 
 def read_delimited(
     path: str, head: list[str], rest: Iterator[str], expected: Collection[str]
 ) -> Sheet:
-    layout = find_layout(path, head, expected)
-    sheet = Sheet(path, layout.names, layout.delimiter, "".join(head))
-    if layout.titled:
-        sheet.notes.append(f"{path}: the header is line {layout.line}; text above it is skipped")
-    sheet.fill(_blocks(path, layout, chain(head[layout.end :], rest)))
+    header = find_header(path, head, expected)
+    sheet = Sheet(path, header.names, header.delimiter, "".join(head))
+    if header.titled:
+        sheet.notes.append(f"{path}: the header is line {header.line}; text above it is skipped")
+    sheet.fill(_blocks(path, header, chain(head[header.end :], rest)))
     _drop_unnamed(sheet)
     return sheet
 
 
-def _blocks(path: str, layout: Layout, lines: Iterator[str]) -> Iterator[Block]:
-    width, line = len(layout.names), layout.end + 1
+def _blocks(path: str, header: Header, lines: Iterator[str]) -> Iterator[Block]:
+    width, line = len(header.names), header.end + 1
     while some := list(islice(lines, LINES_AT_ONCE)):
-        if columns := _split(some, layout):
+        if columns := _split(some, header):
             yield np.arange(line, line + len(some)), columns
             line += len(some)
             continue
         reader = csv.reader(  # the last record may go on past these lines
             chain(some, lines),
-            delimiter=layout.delimiter,
-            skipinitialspace=layout.spaced,
+            delimiter=header.delimiter,
+            skipinitialspace=header.spaced,
             strict=True,
         )
         first, starts, cells = line, [], []
@@ -48,7 +48,7 @@ def _blocks(path: str, layout: Layout, lines: Iterator[str]) -> Iterator[Block]:
                     starts.append(line)
                     cells += row
                 elif "".join(row).strip():
-                    raise PushError(f"{path}, line {line}: {_raggedness(row, layout.names)}")
+                    raise PushError(f"{path}, line {line}: {_raggedness(row, header.names)}")
                 line = first + reader.line_num
                 if reader.line_num >= len(some):
                     break
@@ -60,12 +60,12 @@ def _blocks(path: str, layout: Layout, lines: Iterator[str]) -> Iterator[Block]:
         yield starts, [pa.array(cells[index::width], pa.string()) for index in range(width)]
 
 
-def _split(lines: list[str], layout: Layout) -> list[Cells] | None:
+def _split(lines: list[str], header: Header) -> list[Cells] | None:
     """The columns, several times as quickly, if these are whole rows that need no parsing."""
-    width, longest = len(layout.names), max(map(len, lines))
-    if layout.spaced or width == 1 or longest > csv.field_size_limit() or '"' in "".join(lines):
+    width, longest = len(header.names), max(map(len, lines))
+    if header.spaced or width == 1 or longest > csv.field_size_limit() or '"' in "".join(lines):
         return None
-    rows = pc.split_pattern(pc.ascii_rtrim(pa.array(lines), "\r\n"), layout.delimiter)
+    rows = pc.split_pattern(pc.ascii_rtrim(pa.array(lines), "\r\n"), header.delimiter)
     if (np.asarray(pc.list_value_length(rows)) != width).any():
         return None
     cells = pc.list_flatten(rows)

@@ -14,7 +14,7 @@ _DELIMITERS = ",;\t|"
 _VALUE = re.compile(r"[-+]?([0-9]*+[.,])?[0-9]++(e[-+]?[0-9]+)?|true|false|\[[-0-9., ]*\]", re.I)
 
 
-class Layout(NamedTuple):
+class Header(NamedTuple):
     delimiter: str
     names: list[str]  # one for each cell of a row; some may be empty
     line: int  # the header's first line
@@ -45,7 +45,7 @@ class _Record(NamedTuple):
         return len(self.values) == filled or not all(map(str.isalnum, self.values))
 
 
-def find_layout(path: str, head: list[str], expected: Collection[str]) -> Layout:
+def find_header(path: str, head: list[str], expected: Collection[str]) -> Header:
     wanted = set(map(folded, expected))
     splits = {delimiter: _records(head, delimiter) for delimiter in _DELIMITERS}
     delimiter = max(splits, key=lambda d: _fit(splits[d], wanted, d))
@@ -66,7 +66,7 @@ def find_layout(path: str, head: list[str], expected: Collection[str]) -> Layout
     if width > len(header.cells) and any(row.extent > len(names) for row in rows):
         width = len(header.cells)  # those rows are ragged; they do not just end in a delimiter
     names += [""] * (width - len(names))
-    return Layout(delimiter, names, header.line, header.end, at > 0, spaced)
+    return Header(delimiter, names, header.line, header.end, at > 0, spaced)
 
 
 def _records(head: list[str], delimiter: str, spaced: bool = False) -> list[_Record]:
