@@ -1,8 +1,9 @@
 """Lexicase selection (Helmuth, Spector and Matheson 2015), and its semi-dynamic epsilon form
 (La Cava, Helmuth, Spector and Moore 2019).
 
-Individuals with the same errors form one group, and a set of groups is a row of bits. Usually
-some of the pool is among the population's best on a case, and then filtering is a bitwise and.
+Individuals with the same errors form one group. A large pool of groups is a row of bits: usually
+some of it is among the population's best on a case, and then filtering is a bitwise and. Once that
+fails, or the pool is small, it becomes a list.
 """
 
 from typing import NamedTuple
@@ -11,13 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from push.draws import Stream, below, between, mix, new_stream
-from push.native import Pointer, copy, inline, kernel, pointer
+from push.native import Pointer, compiled, copy, inline, kernel, pointer
 from push.native.primitives import count_bits, trailing_zeros
 from push.plumbing.workers import Workers
 from pushgp.duplicates import first_equals
 from pushgp.sharing import in_parts
 
 _BITS = 64
+_FEW = 64  # a list is quicker than bits for a pool with one group in so many words
 
 
 class Lexicase(NamedTuple):
@@ -57,9 +59,9 @@ class Lexicase(NamedTuple):
         chosen = np.empty(count, np.int64)
 
         def work(part: range) -> None:
-            order, pool = np.empty(len(self.errors), np.int64), self.everyone.copy()
-            some = chosen[part.start : part.stop]
-            _select(self, new_stream(), key, part.start, order, pool, some)
+            order, pool = (np.empty(length, np.int64) for length in self.errors.shape)
+            scratch = order, self.everyone.copy(), pool
+            _select(self, new_stream(), key, part.start, *scratch, chosen[part.start : part.stop])
 
         in_parts(workers, work, count, len(self.errors) + self.best.size)
         return chosen
@@ -68,8 +70,17 @@ class Lexicase(NamedTuple):
 def _deviations(errors: NDArray[np.float64]) -> NDArray[np.float64]:
     """Each case's median absolute deviation, or 0 where most errors are infinite."""
     with np.errstate(invalid="ignore", over="ignore"):
-        deviations = np.median(np.abs(errors - np.median(errors, axis=0)), axis=0)
+        by_case = errors.T.copy()
+        by_case -= _medians(by_case)[:, None]
+        deviations = _medians(np.abs(by_case, out=by_case))
     return np.where(np.isfinite(deviations), deviations, 0.0)
+
+
+def _medians(rows: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Sorts each row, which NumPy does several times quicker than it finds a median."""
+    rows.sort()
+    count = rows.shape[1]
+    return rows[:, (count - 1) // 2 : count // 2 + 1].mean(axis=1)
 
 
 def _bits(table: NDArray[np.bool_]) -> NDArray[np.int64]:
@@ -85,64 +96,83 @@ def _select(
     key: int,
     first_event: int,
     order: NDArray[np.int64],
-    scratch: NDArray[np.int64],
+    bits: NDArray[np.int64],
+    pool: NDArray[np.int64],
     chosen: NDArray[np.int64],
 ) -> None:
-    pool, words, cases = pointer(scratch), len(scratch), len(order)
+    words, cases = len(bits), len(order)
     for event in range(len(chosen)):
         stream.random = mix(key, first_event + event)
-        copy(pool, 0, pointer(table.everyone), 0, words)
+        copy(pointer(bits), 0, pointer(table.everyone), 0, words)
         for turn in range(cases):
             order[turn] = turn
+        listed = 0  # how many groups `pool` has, once it stands in for `bits`
         for turn in range(cases):  # the cases are shuffled only as far as they are needed
             swap = between(stream, turn, cases - 1)
             case, order[swap] = order[swap], order[turn]
-            if _filter(table, case, pool, words) == 1:
+            if not listed and _has_best(table, case, pointer(bits), words):
+                if _filter_bits(table, case, pointer(bits), words) <= 1 + words // _FEW:
+                    listed = _list(pointer(bits), words, pointer(pool))
+            else:
+                listed = listed or _list(pointer(bits), words, pointer(pool))
+                listed = _filter_list(table, case, pointer(pool), listed)
+            if listed == 1:
                 break
-        chosen[event] = _any_member(table, stream, pool, words)
+        listed = listed or _list(pointer(bits), words, pointer(pool))
+        chosen[event] = _any_member(table, stream, pointer(pool), listed)
 
 
 @inline
-def _filter(table: Lexicase, case: int, pool: Pointer, words: int) -> int:
+def _has_best(table: Lexicase, case: int, bits: Pointer, words: int) -> bool:
+    best, shared = pointer(table.best[case]), 0
+    for word in range(words):
+        shared |= bits[word] & best[word]
+    return shared != 0
+
+
+@inline
+def _filter_bits(table: Lexicase, case: int, bits: Pointer, words: int) -> int:
+    """Keep those that pass one case, and count them."""
+    passing, left = pointer(table.passing[case]), 0
+    for word in range(words):
+        bits[word] &= passing[word]
+        left += count_bits(bits[word])
+    return left
+
+
+@compiled
+def _list(bits: Pointer, words: int, pool: Pointer) -> int:
+    count = 0
+    for word in range(words):
+        left = bits[word]
+        while left:
+            pool[count] = word * _BITS + trailing_zeros(left)
+            count, left = count + 1, left & left - 1
+    return count
+
+
+@inline
+def _filter_list(table: Lexicase, case: int, pool: Pointer, count: int) -> int:
     """Keep the pool's best on one case, and count them."""
-    best, passing = pointer(table.best[case]), pointer(table.passing[case])
-    shared = left = 0
-    for word in range(words):
-        shared |= pool[word] & best[word]
-    if shared:
-        for word in range(words):
-            pool[word] &= passing[word]
-            left += count_bits(pool[word])
-        return left
-    errors, least = pointer(table.errors[case]), np.inf
-    for word in range(words):
-        bits = pool[word]
-        while bits:
-            least = min(least, errors[word * _BITS + trailing_zeros(bits)])
-            bits &= bits - 1
-    bar = least + table.epsilons[case]
-    for word in range(words):
-        bits, kept = pool[word], 0
-        while bits:
-            bit = trailing_zeros(bits)
-            kept |= int(errors[word * _BITS + bit] <= bar) << bit
-            bits &= bits - 1
-        pool[word] = kept
-        left += count_bits(kept)
+    errors, least, most = pointer(table.errors[case]), np.inf, -np.inf
+    for at in range(count):
+        least, most = min(least, errors[pool[at]]), max(most, errors[pool[at]])
+    bar, left = least + table.epsilons[case], 0
+    if most <= bar:
+        return count
+    for at in range(count):
+        pool[left] = group = pool[at]
+        left += errors[group] <= bar
     return left
 
 
 @inline
-def _any_member(table: Lexicase, stream: Stream, pool: Pointer, words: int) -> int:
+def _any_member(table: Lexicase, stream: Stream, pool: Pointer, count: int) -> int:
     """One of the pool's individuals, each as likely as any other."""
     starts, seen, chosen = pointer(table.starts), 0, 0
-    for word in range(words):
-        bits = pool[word]
-        while bits:
-            group = word * _BITS + trailing_zeros(bits)
-            size = starts[group + 1] - starts[group]
-            seen += size
-            place = below(stream, seen)
-            chosen = starts[group] + place if place < size else chosen
-            bits &= bits - 1
+    for at in range(count):
+        size = starts[pool[at] + 1] - starts[pool[at]]
+        seen += size
+        place = below(stream, seen)
+        chosen = starts[pool[at]] + place if place < size else chosen
     return int(table.members[chosen])
