@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from push.tree import NODE, Nodes
 from pushgp.duplicates import first_equals
 
+_HUGE_PAGE = 2**21
+
 
 class Population(NamedTuple):
     """Individual i is the tree at `nodes[roots[i]]`. Kernels take the whole tuple."""
@@ -23,7 +25,7 @@ class Population(NamedTuple):
     def empty(cls, count: int, max_size: int) -> "Population":
         """Room for `count` trees. A range of individuals is packed from `start * max_size` on."""
         roots, sizes = np.zeros((2, count), np.int64)
-        nodes = np.empty(count * max_size, NODE)
+        nodes = _allocate(count * max_size)
         return cls(nodes, roots, sizes, np.full(count, np.inf), np.zeros(count, bool))
 
     @classmethod
@@ -56,3 +58,15 @@ class Population(NamedTuple):
             root += sizes[root]
         if root != len(nodes) or self.sizes.max() > len(self.nodes) // len(self.roots):
             raise ValueError("the programs do not fit the population")
+
+
+def _allocate(points: int) -> Nodes:
+    """NumPy asks for huge pages for a large array, but they begin only at a multiple of their size.
+
+    Small programs fill just the array's start, where small pages would each cost a fault.
+    """
+    length = points * NODE.itemsize
+    if length < _HUGE_PAGE:
+        return np.empty(points, NODE)
+    memory = np.empty(length + _HUGE_PAGE, np.uint8)
+    return memory[-memory.ctypes.data % _HUGE_PAGE :][:length].view(NODE)
