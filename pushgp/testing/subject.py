@@ -32,13 +32,12 @@ class Subject:
 
     def child(self, parents: Sequence[Any], rng: Rng) -> Any:
         """The operator's child, which is of its parent's kind. Text counts as a Push program."""
-        first, last = parents[0], parents[-1]
-        before = _contents(first), _contents(last)
+        first, before = parents[0], [*map(_contents, parents)]
         try:
             child = self._operator(*parents, rng)
         except Exception as error:
             raise self._fault(f"raised {type(error).__name__}: {error}", parents) from error
-        if before != (_contents(first), _contents(last)):
+        if before != [*map(_contents, parents)]:
             raise self._fault("changed a parent, when it must work on a copy", parents)
         if isinstance(child, Program) and child.nodes["size"][:1].tolist() != [child.size]:
             raise self._fault("returned a program whose root has the wrong size", parents)
