@@ -12,6 +12,7 @@ BENCHMARKS = [
     "interpreter",
     "language",
     "evolution",
+    "operators",
     "synthesis",
     "trees",
     "data",

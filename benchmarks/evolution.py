@@ -39,7 +39,7 @@ def measure(title, problem, settings, seeds, peers, names, repeats):
 
 
 def run(peers: Peers):
-    measure("B: individuals", SEXTIC, WORKLOAD_B, range(1, 21), peers, ["push3-b"], 2)
+    measure("B: individuals", SEXTIC, WORKLOAD_B, range(1, 21), peers, ["push3-b", "pyshgp b"], 2)
     for problem in ("sextic", "even-5-parity", "6-multiplexer"):
         for style in ("fair", "naive"):
             settings = {"crossover": style, "mutation": style}

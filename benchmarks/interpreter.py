@@ -53,7 +53,7 @@ def run(peers: Peers):
             f"A: executions, {title}, 100 cases",
             lambda programs=programs: rate(programs, inputs(100)),
             peers,
-            ["push3-a", "scalar"],
+            ["push3-a", "scalar", "pyshgp a"],
             "\n".join(texts) + "\n",
         )
     for count in (1, 10, 1000, 100_000):
