@@ -12,7 +12,7 @@ from cgp.trees.lifting import LANES, floats, kernel_address, words
 from push import tree
 from push.native import Pointer, compiled, copy, inline, kernel, pointer
 from push.native.primitives import call, count_bits
-from pushgp.errors import absolute_error
+from pushgp.distances import absolute_error
 
 BLOCK = 8 * LANES
 METRICS = ("absolute", "squared", "scaled", "misses")

@@ -22,7 +22,7 @@ from push.opcodes import (
     VECTORS,
 )
 from pushgp.configuration import choice
-from pushgp.errors import absolute_error, edit_distance
+from pushgp.distances import absolute_error, edit_distance
 
 # Each error, and the types that it suits. A type's default is the first that does.
 ERRORS = {

@@ -13,7 +13,7 @@ from push.engine.runner import Answers
 from push.engine.scalars import DECODERS
 from push.native import inline, kernel, pointer
 from push.opcodes import BOOLEAN, FLOAT, INTEGER, SEQUENCES
-from pushgp.errors import SYMBOLS
+from pushgp.distances import SYMBOLS
 from pushgp.evaluation.measures import Scales, error_name, measure
 from pushgp.problems.problem import Problem, Target
 

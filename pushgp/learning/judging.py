@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pushgp.errors import FLOAT_TOLERANCE
+from pushgp.distances import FLOAT_TOLERANCE
 from pushgp.learning.examples import NUMBERS, Rows
 from pushgp.learning.model import Model
 from pushgp.tables.table import Column

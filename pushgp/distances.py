@@ -1,4 +1,4 @@
-"""Error functions: how far one answer is from the one wanted."""
+"""How far one answer is from the one wanted."""
 
 from typing import Any
 
