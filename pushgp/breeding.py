@@ -169,11 +169,12 @@ def _breed(
     for index in range(start, stop):
         plan.random = mix(key, index)
         row = mixing.draw(plan, thresholds)
+        crosses = operators[row, 1] == 2
         if len(chosen):
-            parent, donor = chosen[index, 0], chosen[index, -1]
+            parent, donor = chosen[index, 0], chosen[index, -1 if crosses else 0]
         else:
             parent = donor = tournament(plan, errors, count, plan.tournament_size)
-            if operators[row, 1] == 2:
+            if crosses:
                 donor = tournament(plan, errors, count, plan.tournament_size)
         children.roots[index] = at
         if not operators[row, 0]:

@@ -1,7 +1,7 @@
 """A plan is the one argument of a compiled operator.
 
 It is a random stream, has each numeric setting as a field, and tells where the parents and the
-child are. Each of those three is a tree whose root is node 0.
+child are. Each of those three is a tree whose root is node 0. A mutation's donor is its parent.
 """
 
 import dataclasses
