@@ -62,5 +62,5 @@ def run(peers: Peers):
         push.run_cases(some, cases, workers=1, **OPTIONS)
         each = tracemalloc.get_traced_memory()[1] / (len(some) * count)
         tracemalloc.stop()
-        title = f"A: fresh programs, {count:,} cases ({each:.0f} bytes an answer)"
+        title = f"A: fresh programs, {count:,} case{'s' * (count > 1)} ({each:.0f} bytes an answer)"
         compare(title, lambda some=some, cases=cases: rate(some, cases, 3), peers, [])

@@ -99,13 +99,7 @@ def run(peers: Peers):
             ),
         )
     for genome in ("tree", "plushy"):  # ten points would be gone in a few steps
-        row(
-            f"Simplifying, 1,000 steps, {genome}",
-            "Python",
-            POINTS[1:],
-            "point",
-            simplifying,
-            genome,
-        )
+        title = f"Simplifying, 1,000 steps, {genome}"
+        row(title, "Python", POINTS[1:], "point", simplifying, genome)
     row("The fairness check", "Python", (1000, 10_000, 100_000), "call", checking)
     row("The fairness check, 2,000 calls", "Python", POINTS, "point", checking, 2000)

@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from push.dialects import DIALECTS
-from push.errors import unknown
 from push.native import kernel
 from push.native.compiler import address_of
 from push.program import Program, as_program
@@ -49,7 +48,7 @@ class Definition:
         plan, dialect = plans.fresh(_USUAL_PLAN), parent.dialect
         for name, value in given.items():
             if name not in self.keywords:
-                raise unknown(f"keyword of {self.body.__name__}", name, self.keywords)
+                raise TypeError(f"{self.body.__name__}() has no keyword {name!r}")
             if name != "atoms":
                 plan[name] = _FIELDS[name].metadata["read"](name, value)
         atoms, key = atom_table(dialect, given.get("atoms")), key_from(rng)

@@ -12,8 +12,12 @@ from scipy import stats
 import push
 import pushgp
 from push.dialects import DIALECTS
+from push.tree import any_point
 from pushgp import operators, testing
 from pushgp.settings import STYLES
+from pushgp.variation.declaration import mutation
+from pushgp.variation.plans import parent as parent_of
+from pushgp.variation.subtrees import transplant
 from tests.fairness import planted, reference
 from tests.fairness.reference import nested
 
@@ -163,3 +167,35 @@ def test_no_bred_program_passes_the_ceiling(mix, ceiling, mutation_size, seed):
     for _ in run:
         assert max(program.size for program in run.programs()) <= ceiling
     assert len(run.history) == 7 and all(reread(program) == program for program in run.programs())
+
+
+@mutation()
+def hoist_mutation(plan):
+    transplant(plan, 0, any_point(plan, parent_of(plan), 0))
+
+
+def test_one_declaration_serves_python_and_runs(monkeypatch):
+    rng = np.random.default_rng(0)
+    children = {str(hoist_mutation("(1 (2 3))", rng)) for _ in range(100)}
+    assert children == {"(1 (2 3))", "1", "(2 3)", "2", "3"}
+    monkeypatch.setitem(operators.OPERATORS, "hoist-mutation", hoist_mutation.definition)
+    mix = {"hoist-mutation": 1, "naive-crossover": 1e-9}  # so that two parents are selected
+    settings = {"operators": mix, "selection": "lexicase", "population": 200, "generations": 1}
+    run = pushgp.Run(lambda program: [1], seed=1, **settings)
+    parents, children = (run.programs() for _ in run)
+    assert set(children) <= {each.subtree(at) for each in parents for at in range(each.size)}
+    assert run.history[1].operators["hoist-mutation"].size_change < 0
+
+
+def test_a_child_may_be_far_larger_than_its_parent():
+    rng = np.random.default_rng(0)
+    children = [operators.naive_mutation("1", rng, mutation_size=1000) for _ in range(200)]
+    assert stats.kstest([child.size for child in children], "uniform", (0, 1000)).pvalue > LEVEL
+    assert all(reread(child) == child for child in children[:20])
+
+
+def test_an_operator_takes_only_its_own_settings():
+    with pytest.raises(TypeError, match=r"fair_mutation.* no keyword 'mutation_size'"):
+        operators.fair_mutation("1", 0, mutation_size=3)
+    with pytest.raises(push.PushError, match="fair_tries must be a whole number from 1"):
+        operators.fair_crossover("1", "2", 0, fair_tries=0)
