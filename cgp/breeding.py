@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from cgp.adaptation.ams import OFF, Ams, reward
 from cgp.constraints.normal_form import ROOT
+from cgp.operators.declaration import Plan
 from cgp.operators.growth import Scratch, grow
 from cgp.operators.tables import Tables
-from cgp.operators.variation import Plan, is_crossover, vary
+from cgp.operators.variation import is_crossover, vary
 from cgp.selection import select
 from cgp.trees.evaluation import Evaluator, error
 from push import tree

@@ -2,24 +2,25 @@
 
 import dataclasses
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from cgp import breeding
-from cgp.adaptation.ams import OFF, RELATIVE, fitness, new_ams
+from cgp.adaptation.ams import RELATIVE, fitness, new_ams
 from cgp.adaptation.distribution import acgp_sample, count_pairs, normalised, updated
 from cgp.constraints.sets import MutationSets, Weights
 from cgp.constraints.writing import interface_file
+from cgp.operators.declaration import new_plan
 from cgp.operators.growth import new_scratch
 from cgp.operators.tables import Tables, new_tables
-from cgp.operators.variation import new_plan
+from cgp.operators.variation import NUMBERS
 from cgp.problems import Problem, as_problem
 from cgp.restoring import checked_numbers, checked_trees, checked_weights
 from cgp.results import Result
 from cgp.selection import wheel_for
-from cgp.settings import OPERATORS, Settings
+from cgp.settings import Settings
 from cgp.trees.evaluation import score
 from cgp.trees.formula import Tree
 from push.draws import subkey
@@ -30,10 +31,10 @@ from push.tree import Nodes
 from pushgp.mixing import new_tally, summed, thresholds
 from pushgp.population import Population
 from pushgp.results import Generation, OperatorTally
+from pushgp.sharing import in_parts
 from pushgp.timing import timed
 
-_LEAST_SHARE = 20_000  # trees times words of cases: less is done before a thread has started
-_MOST_AT_ONCE = 2**28  # nodes times words in one call, so that Ctrl-C is noticed
+_WORDS_A_POINT = 16  # evaluating a node on so many words costs about as much as breeding a point
 
 
 class _Workspace(threading.local):
@@ -61,7 +62,7 @@ class Run:
         weights = self.sets.weights
         self._reweigh(normalised(weights) if self._ams.rule == RELATIVE else weights.copy())
         self._picks = breeding.Mix(
-            np.array([OPERATORS.index(name) for name in given.mix]),
+            np.array([NUMBERS[name] for name in given.mix]),
             thresholds(given.mix.values()),
             np.empty(0),
             given.tournament_size,
@@ -84,7 +85,7 @@ class Run:
 
     def __iter__(self) -> Iterator[Generation]:
         # AMS changes the weights after each child, so it breeds in sequence.
-        with Workers(self.settings.workers if self._ams.rule == OFF else 1) as workers:
+        with Workers(1 if self.settings.uses_ams else self.settings.workers) as workers:
             while not self.finished:
                 with timed(self):
                     generation = self._advance(workers)
@@ -146,11 +147,8 @@ class Run:
         return Tree.grown(nodes, self.sets.label, self.problem.language)
 
     def _advance(self, workers: Workers) -> Generation:
-        number, settings, key = (
-            len(self.history),
-            self.settings,
-            subkey(self.seed, len(self.history)),
-        )
+        number, settings = len(self.history), self.settings
+        key = subkey(self.seed, number)
         learning = settings.adapt == "acgp" and number and number % settings.acgp_interval == 0
         if learning:
             scores = fitness(self.population.errors, self._ams.cases)  # type: ignore[arg-type]
@@ -158,53 +156,48 @@ class Run:
             counts = count_pairs(self.tables, self.population, sample)
             self._reweigh(updated(self.sets, self.weights, counts, settings.acgp_rate, settings))
         if not number or (learning and settings.regrow):
-            self._create(key, workers)
+            self._create(key)
+            self._score(workers)
             return self._record({})
         operators = self._breed(key, workers)
-        if self._ams.rule != OFF and settings.exact_sizes:
+        if settings.uses_ams and settings.exact_sizes:
             self._reweigh(self.weights)
         return self._record(operators)
 
-    def _create(self, key: int, workers: Workers) -> None:
-        out, count, depths = self._spare, self.settings.population, self.settings.initial_depth
-        means = self._own.plan, key, self.tables, self._own.scratch
-        seen = np.zeros(2 * count + 1, np.int64)
-        for start in range(0, count, step := self._step):
-            breeding.create(*means, depths, seen, out, start, min(start + step, count))
+    def _create(self, key: int) -> None:
+        settings, seen = self.settings, np.zeros(2 * self.settings.population + 1, np.int64)
+        means = self._own.plan, key, self.tables, self._own.scratch, settings.initial_depth, seen
 
-        def work(part: slice) -> None:
-            score(self._own.evaluator, out.nodes, out.roots[part], out.errors[part])
+        def work(part: range) -> None:
+            breeding.create(*means, self._spare, part.start, part.stop)
 
-        self._share(workers, work)
+        with Workers(1) as alone:  # each tree must differ from those before it
+            in_parts(alone, work, settings.population, settings.max_size)
+
+    def _score(self, workers: Workers) -> None:
+        def work(part: range) -> None:
+            out, some = self._spare, slice(part.start, part.stop)
+            score(self._own.evaluator, out.nodes, out.roots[some], out.errors[some])
+
+        in_parts(workers, work, self.settings.population, self._cost(self._spare.sizes.mean()))
 
     def _breed(self, key: int, workers: Workers) -> dict[str, OperatorTally]:
         picks = self._picks._replace(wheel=wheel_for(self.settings, self.population.errors))
         tallies = []
 
-        def work(part: slice) -> None:
+        def work(part: range) -> None:
             own, tally = self._own, new_tally(len(picks.operators))
             means = own.plan, key, self.tables, own.scratch, own.evaluator, self._ams, picks
             breeding.breed(*means, self.population, self._spare, part.start, part.stop, tally)
             tallies.append(tally)
 
-        self._share(workers, work)
+        in_parts(workers, work, self.settings.population, self._cost(self.history[-1].mean_size))
         return summed(self.settings.mix, tallies)
 
-    @property
-    def _step(self) -> int:
-        each = (
-            self.settings.max_size * self.problem.columns.shape[1] + self.settings.tournament_size
-        )
-        return max(1, min(_MOST_AT_ONCE // each, 10_000))
-
-    def _share(self, workers: Workers, work: Callable[[slice], None]) -> None:
-        def in_steps(share: range) -> None:
-            for start in share[:: self._step]:
-                if not workers.stop.is_set():
-                    work(slice(start, min(start + self._step, share.stop)))
-
-        least = 1 + _LEAST_SHARE // self.problem.columns.shape[1]
-        workers.share(in_steps, self.settings.population, least)
+    def _cost(self, size: float) -> int:
+        """That of one tree, as `in_parts` counts."""
+        words = self.problem.columns.shape[1]
+        return int(size * words / _WORDS_A_POINT) + self.settings.tournament_size
 
     def _record(self, operators: dict[str, OperatorTally]) -> Generation:
         children, sizes = self._spare, self._spare.sizes

@@ -34,7 +34,9 @@ def evolve(
 def ace(
     problem: Any, *, config: Place | None = None, out: Place | None = None, **settings: Any
 ) -> Result:
-    """Run an ACE experiment. The result's `history` has its iterations."""
+    """Run an ACE experiment on what `evolve` takes. The result's `history` has its iterations."""
     given = loaded(merged(config, settings))
+    if is_table(problem):
+        problem = take_examples(problem, given, "functions")
     AceSettings.of(dict.fromkeys(given))
     return lone.complete(ACE, ACE_LAYOUT, problem, given, out)

@@ -1,4 +1,4 @@
-"""Problems: a table of cases with the labels to build from, and the built-in ones."""
+"""Problems: a table of cases with the labels to build from."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cgp.catalogue import PROBLEMS
-from cgp.constraints.rules import Constraints, as_constraints
+from cgp.constraints.rules import as_constraints
 from cgp.trees.evaluation import METRICS, Evaluator, as_columns, new_evaluator, varies
 from cgp.trees.formula import Tree, as_rows, column_names
 from cgp.trees.functions import Functions, as_functions
@@ -19,7 +19,6 @@ from push.errors import PushError, unknown
 from push.plumbing.importing import import_name
 from pushgp.configuration import choice
 from pushgp.learning.naming import is_table
-from pushgp.problems.paper import address_bits, truth_table
 
 HIT = 0.01  # a numeric answer this close is one of Koza's hits
 
@@ -111,8 +110,8 @@ def as_problem(problem: Any) -> Problem:
     """From a built-in problem's name, the `module:name` of a `Problem`, or one itself."""
     if is_table(problem):
         raise PushError(
-            f"{problem} names a table, and this takes a problem; to learn weights from a table, "
-            "use `cgp evolve TABLE --adapt acgp`"
+            f"{problem} names a table, and this takes a problem; for a table, "
+            "use `cgp evolve` or `cgp ace`"
         )
     if isinstance(problem, str):
         problem = import_name(problem) if ":" in problem else problem_named(problem)
@@ -123,51 +122,7 @@ def as_problem(problem: Any) -> Problem:
 
 @lru_cache(maxsize=8)
 def problem_named(name: str) -> Problem:
-    for pattern, maker, _ in PROBLEMS:
-        if match := re.fullmatch(pattern.replace("N", "([0-9]{1,9})"), name.strip().lower()):
-            return globals()[maker](*map(int, match.groups()))
+    if made := PROBLEMS.make(name):
+        return Problem(name=made[0], **made[1])
     width = [*re.findall("[0-9]+", name), "11"][0]
-    raise unknown("problem", name, [pattern.replace("N", width) for pattern, _, _ in PROBLEMS])
-
-
-def multiplexer(bits: int) -> Problem:
-    """a0 is the lowest bit of the address."""
-    width, inputs = address_bits(bits), truth_table(bits)
-    address = inputs[:, :width] @ (1 << np.arange(width))
-    names = [f"a{i}" for i in range(width)] + [f"d{i}" for i in range(bits - width)]
-    outputs = inputs[np.arange(len(inputs)), width + address]
-    return Problem(inputs, outputs, names, name=f"{bits}-multiplexer")
-
-
-def parity(bits: int) -> Problem:
-    inputs, names = truth_table(bits), [f"d{i}" for i in range(bits)]
-    even = inputs.sum(axis=1) % 2 == 0
-    return Problem(inputs, even, names, "and or nand nor", name=f"even-{bits}-parity")
-
-
-def sextic() -> Problem:
-    x = np.linspace(-1, 1, 20)
-    return Problem(x, x**6 - 2 * x**4 + x**2, ["x"], name="sextic")
-
-
-def kinematics() -> Problem:
-    """The types are physical dimensions, so every tree has the units of a length."""
-    start, speed, acceleration, time = np.mgrid[1:8:3, 0.5:6:2, 1.5:9:3, 1:6].reshape(4, -1)
-    dimensions = "number", "time", "length", "speed", "acceleration"
-    products = [("speed", "time", "length"), ("acceleration", "time", "speed")]
-    products += [(kind, "number", kind) for kind in dimensions]
-    products = list(dict.fromkeys(products + [(b, a, product) for a, b, product in products]))
-    types = {
-        "add sub": [f"{kind} {kind} -> {kind}" for kind in dimensions],
-        "mul": [f"{a} {b} -> {product}" for a, b, product in products],
-        "div": [f"{product} {a} -> {b}" for a, b, product in products],
-        **{"s": "length", "v": "speed", "a": "acceleration", "t": "time", "const": "number"},
-    }
-    return Problem(
-        np.stack([start, speed, acceleration, time], axis=1),
-        start + speed * time + acceleration * time**2 / 2,
-        "s v a t",
-        constants=(1, 5),
-        constraints=Constraints(types=types, root_type="length"),
-        name="kinematics",
-    )
+    raise unknown("problem", name, [each.replace("N", width) for each in PROBLEMS.descriptions])

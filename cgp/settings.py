@@ -9,18 +9,22 @@ from push.errors import PushError
 from push.plumbing.workers import MAX_WORKERS
 from pushgp.configuration import Configuration, choice, real, setting, switch, whole
 
-MUTATIONS = ("subtree", "naive", "node-selection", "fair", "50-150")
-CROSSOVERS = ("node-selection", "naive", "fair", "size-fair")
-OPERATORS = (
-    *(f"{name}-mutation" for name in MUTATIONS),
-    *(f"{name}-crossover" for name in CROSSOVERS),
-    "reproduction",
-)
 SELECTIONS = ("tournament", "proportionate", "over-selection")
 ADAPTATIONS = ("none", "ams", "ams-relative", "acgp")
 OBJECTIVES = ("quality", "size", "mix")
 MAX_DEPTH, MAX_SIZE, MAX_EXACT_SIZE = 10_000, 100_000, 2_000
 MAX_POPULATION_NODES = 10**9
+
+
+def styles(kind: str) -> list[str]:
+    """The choices for `crossover` or `mutation`."""
+    from cgp.operators.named import OPERATORS
+
+    return [name.removesuffix(f"-{kind}") for name in OPERATORS if name.endswith(kind)]
+
+
+def _style(name: str, value: Any) -> str:
+    return choice(*styles(name))(name, value)
 
 
 def _depths(name: str, value: Any) -> tuple[int, int]:
@@ -49,8 +53,8 @@ class Settings(Configuration):
 
     selection: str = setting("tournament", choice(*SELECTIONS), f"{', '.join(SELECTIONS)}.")
     tournament_size: int = setting(7, whole(1, 10_000), "Trees compared to pick a parent.")
-    crossover: str = setting("node-selection", choice(*CROSSOVERS), f"{', '.join(CROSSOVERS)}.")
-    mutation: str = setting("subtree", choice(*MUTATIONS), f"{', '.join(MUTATIONS)}.")
+    crossover: str = setting("node-selection", _style, "node-selection, naive, fair or size-fair.")
+    mutation: str = setting("subtree", _style, "subtree, naive, node-selection, fair or 50-150.")
     crossover_rate: float = setting(0.85, real(0, 1), "The share of children made by crossover.")
     mutation_rate: float = setting(
         0.05, real(0, 1), "The share made by mutation; the rest are copies."
@@ -113,9 +117,9 @@ class Settings(Configuration):
     @property
     def exact_sizes(self) -> int:
         """The largest subtree that mutation may want at an exact size."""
-        if self.mutation in ("fair", "50-150"):
-            return self.max_size * 3 // 2
-        return 0 if self.mutation == "subtree" else min(self.mutation_size, self.max_size)
+        from cgp.operators.named import OPERATORS
+
+        return OPERATORS[f"{self.mutation}-mutation"].largest(self)
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 from cgp.adaptation.distribution import count_pairs, normalised, updated
 from cgp.constraints.writing import interface_file
 from cgp.evolution import Run
+from cgp.learning.tasks import sampled_problem, usual_settings
 from cgp.restoring import checked_weights
 from cgp.results import Result
 from cgp.settings import AceSettings, Settings
 from cgp.trees.formula import parse
 from push.draws import subkey
 from push.errors import PushError
+from pushgp.learning.examples import Examples
 from pushgp.runs.plan import Cell, Plan
 from pushgp.runs.record import Record
 from pushgp.studies.layout import mean
@@ -70,6 +72,9 @@ class Ace:
     """An experiment in progress. It is a `Run` to run folders and studies, in iterations."""
 
     def __init__(self, problem: Any, **settings: Any) -> None:
+        if isinstance(problem, Examples):
+            usual = usual_settings(problem.train, settings) | {"generations": Settings.generations}
+            problem, settings = sampled_problem(problem), AceSettings.of(usual, settings).as_dict()
         given = AceSettings.of(settings)
         self._for_runs = {f.name: getattr(given, f.name) for f in dataclasses.fields(Settings)}
         first = Run(problem, **self._for_runs)

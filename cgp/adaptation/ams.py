@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cgp.adaptation.distribution import credit, credit_all
+from cgp.operators.declaration import Plan
 from cgp.operators.tables import Tables
-from cgp.operators.variation import Plan
 from cgp.settings import Settings
 from push.native import Pointer, compiled, inline
 

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 
 import typer
 
-from cgp.catalogue import PROBLEMS
 from cgp.constraints.rules import Constraints, loaded
 from cgp.learning import LEARNER
 from cgp.settings import AceSettings, Settings
@@ -19,9 +18,11 @@ from pushgp.commands.flags import Cluster, Out, Runs, UntilSolved, with_settings
 from pushgp.commands.tables import Targets, Test, Types, examples_named
 from pushgp.learning import LAYOUT
 
-_PROBLEM = "One of `cgp problems`, or your own cgp.Problem as module:name."
-_PROBLEM_OR_TABLE = f"{_PROBLEM} Or a file of examples in CSV, TSV or JSON Lines."
-ProblemName = Annotated[str, typer.Argument(metavar="PROBLEM", help=_PROBLEM)]
+_PROBLEM_OR_TABLE = (
+    "One of `cgp problems`, or your own cgp.Problem as module:name. "
+    "Or a file of examples in CSV, TSV or JSON Lines."
+)
+ProblemOrTable = Annotated[str, typer.Argument(metavar="PROBLEM|TABLE", help=_PROBLEM_OR_TABLE)]
 Functions = Annotated[
     str | None, typer.Option(metavar="NAMES", help="For a table: such as '+ - * / sin'.")
 ]
@@ -29,7 +30,9 @@ Functions = Annotated[
 
 def problems() -> None:
     """List the built-in problems."""
-    for name, _, description in PROBLEMS:
+    from cgp.catalogue import PROBLEMS
+
+    for name, description in PROBLEMS.descriptions.items():
         print(f"{name:15} {description}")
 
 
@@ -44,13 +47,14 @@ def check(
     """Print the mutation sets that constraints give, and explain what was removed."""
     from cgp.constraints.sets import MutationSets
     from cgp.constraints.writing import account, members
-    from cgp.learning.searches import TreeLearner
+    from cgp.learning.tasks import sampled_problem
     from cgp.problems import as_problem
 
     given = Constraints(text=read_text(constraints), source=str(constraints))
     examples = examples_named(problem, as_problem, target, type, None, functions=functions)
-    language = TreeLearner(examples).language if examples else as_problem(problem).language
-    sets = MutationSets(given, language)
+    sets = MutationSets(
+        given, (sampled_problem(examples) if examples else as_problem(problem)).language
+    )
     print(
         json.dumps({"sets": members(sets), "removed": sets.removed}) if as_json else account(sets)
     )
@@ -58,7 +62,7 @@ def check(
 
 @with_settings(Settings)
 def evolve(
-    problem: Annotated[str, typer.Argument(metavar="PROBLEM|TABLE", help=_PROBLEM_OR_TABLE)],
+    problem: ProblemOrTable,
     settings: dict[str, Any],
     target: Targets = None,
     type: Types = None,
@@ -83,21 +87,27 @@ def evolve(
 
 @with_settings(AceSettings)
 def ace(
-    problem: ProblemName,
+    problem: ProblemOrTable,
     settings: dict[str, Any],
+    target: Targets = None,
+    type: Types = None,
+    test: Test = None,
+    functions: Functions = None,
     out: Out = None,
     cluster: Cluster = None,
     as_json: AsJson = False,
 ) -> None:
     """Learn weights by iterating whole runs. With --out, they are saved as constraints.cgp."""
+    from cgp.problems import as_problem
     from pushgp.commands.progress import GenerationTable, live_console
     from pushgp.commands.showing import show_result
     from pushgp.runs import lone
     from pushgp.runs.folder import Folder
     from pushgp.runs.system import import_ours
 
+    examples = examples_named(problem, as_problem, target, type, test, functions=functions)
     experiment: Any
-    experiment, plan = lone.begin(ACE, ACE_LAYOUT, problem, loaded(settings))
+    experiment, plan = lone.begin(ACE, ACE_LAYOUT, examples or problem, loaded(settings))
     experiment.cluster, layout = cluster, import_ours(plan.layout)
     folder = None if out is None else Folder(out)
     with folder.created(plan) if folder else nullcontext(), live_console() as console:

@@ -7,18 +7,16 @@ from typing import Annotated
 
 import typer
 
-from cgp.settings import OPERATORS
 from push.plumbing.commands import AsJson
 from pushgp.configuration import choice
 
-_BUILT_IN = OPERATORS[:-1]
 _PARENTS, _LARGEST = 1000, 50
 
 
 def fairness(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[OPERATOR]...", help=f"{', '.join(_BUILT_IN)}. All if left out."),
+        typer.Argument(metavar="[OPERATOR]...", help="Such as fair-crossover. All if left out."),
     ] = None,
     problem: Annotated[str, typer.Option(metavar="P", help="Whose trees.")] = "6-multiplexer",
     constraints: Annotated[Path | None, typer.Option(help="A CGP 2.1 interface file.")] = None,
@@ -29,10 +27,11 @@ def fairness(
     """Test whether tree operators keep the mean size of random trees."""
     import numpy as np
 
+    from cgp.operators.named import OPERATORS
     from cgp.operators.single import Operators
     from pushgp import testing
 
-    chosen = [choice(*_BUILT_IN)("operator", name) for name in names or _BUILT_IN]
+    chosen = [choice(*OPERATORS)("operator", name) for name in names or OPERATORS]
     maker = Operators(problem, constraints=constraints, max_size=_LARGEST, initial_depth=(1, 4))
     rng = np.random.default_rng(seed)
     trees = [maker.random_tree(rng) for _ in range(_PARENTS)]

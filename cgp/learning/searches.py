@@ -1,7 +1,6 @@
 """The searches of `cgp evolve TABLE`: logic for a table of Booleans, and otherwise regression."""
 
 import math
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import permutations
@@ -11,14 +10,12 @@ import numpy as np
 
 from cgp.constraints.writing import interface_file
 from cgp.evolution import Run
-from cgp.learning.model import TYPES, TreeModel, labels_for
-from cgp.problems import Problem
+from cgp.learning.model import TreeModel, labels_for
+from cgp.learning.tasks import BOOLEAN_ROWS, SCORED_ROWS, is_logic, problem_of, usual_settings
 from cgp.results import LEARNT
 from cgp.settings import Settings
 from cgp.trees.formula import Tree, parse
 from cgp.trees.functions import NUMERIC
-from cgp.trees.language import Language
-from push.errors import PushError
 from pushgp.learning.examples import Rows
 from pushgp.learning.learner import Learner, Learnt
 from pushgp.learning.linear import Floats, Line, point_cost
@@ -26,19 +23,7 @@ from pushgp.learning.regression import EVOLVED, MOST_ROWS, Bounds, Regression
 from pushgp.learning.search import Search
 from pushgp.results import Generation, OperatorTally
 
-FUNCTIONS, CONSTANTS = "+ - * / sqrt log sin cos min max", (-5.0, 5.0)
-SEARCH = {
-    "generations": 1000,
-    "max_size": 60,
-    "initial_depth": (1, 4),
-    "mutation_depth": (0, 2),
-    "tournament_size": 5,
-    "crossover_rate": 0.6,
-    "mutation_rate": 0.35,
-}
-_LOGIC = {"generations": 200, "max_size": 200}
 _NEAR = 30  # nodes after one, among which its replacement is sought
-_SCORED_ROWS, _BOOLEAN_ROWS = 1024, 65_536  # what each tree of each generation is run on
 
 
 @dataclass(frozen=True)
@@ -53,43 +38,25 @@ class LearntTree(Learnt):
 class TreeLearner(Learner):
     settings_class = Settings
 
-    @property
-    def language(self) -> Language:
-        return self.searches[0].run.problem.language
-
     def result(self) -> LearntTree:
         sets, weights = self.searches[0].run.sets, self.searches[0].run.weights
         learnt = {"weights": sets.shares(weights), "constraints": interface_file(sets, weights)}
         return LearntTree(**vars(super().result()) | learnt)
 
     def _searches(self, settings: Mapping[str, Any]) -> list[Search]:
-        rows, columns = self.problem.train, [*self.problem.train[0], *self.problem.train[1]]
-        if len(rows.targets) > 1:
-            raise PushError(f"a tree has one target, not {len(rows.targets)}; give one --target")
-        for column in columns:
-            if column.type not in TYPES:
-                # Were the target ignored, another column would quietly take its place.
-                flag = shlex.quote(f"{column.name}=ignore")
-                advice = "another --target" if column is rows.targets[0] else f"--type {flag}"
-                raise PushError(
-                    f"column {column.name!r} is a {column.type}, and trees take numbers and "
-                    f"Booleans; give {advice}, or use `pushgp evolve`"
-                )
-        rates = {"crossover_rate", "mutation_rate"}
-        defaults = {k: v for k, v in SEARCH.items() if not (k in rates and rates & settings.keys())}
-        if all(column.type == "boolean" for column in columns):
-            return [Logic(rows, self.problem.functions, _LOGIC | dict(settings))]
-        return [TreeRegression(rows, self.problem.functions, defaults | dict(settings))]
+        rows = self.problem.train
+        search = Logic if is_logic(rows) else TreeRegression
+        return [
+            search(rows, self.problem.functions, {**usual_settings(rows, settings), **settings})
+        ]
 
 
 class Logic(Search):
     description = "an exact Boolean formula"
 
     def __init__(self, rows: Rows, functions: Any, settings: Mapping[str, Any]) -> None:
-        self._rows = rows = rows.sample(_BOOLEAN_ROWS)
-        self._inputs = np.array([column.values for column in rows.inputs]).T
-        names, wanted = labels_for(column.name for column in rows.inputs), rows.targets[0].values
-        self._problem = Problem(self._inputs, wanted, names, functions or "and or not if xor")
+        self._rows = rows.sample(BOOLEAN_ROWS)
+        self._problem = problem_of(self._rows, functions)
         super().__init__(settings)
 
     def new_run(self, settings: Mapping[str, Any]) -> Run:
@@ -103,10 +70,10 @@ class Logic(Search):
         return self.run.solved
 
     def model(self, polished: bool) -> TreeModel:
-        tree, wanted = self.run.champion, self._rows.targets[0].values
+        tree = self.run.champion
         while polished:
             options = [tree, *_smaller(tree, self.run)]
-            best = min(options, key=lambda t: ((t.predict(self._inputs) != wanted).sum(), t.size))
+            best = min(options, key=lambda other: (-self._problem.hits(other), other.size))
             tree, polished = best, best is not tree
         return _model(tree, self._rows, {})
 
@@ -122,10 +89,10 @@ class TreeRegression(Regression):
             self.linear = self.linear[:0]
 
     def new_run(self, settings: Mapping[str, Any]) -> Run:
-        some = np.random.default_rng(settings["seed"]).permutation(self.rows.length)[:_SCORED_ROWS]
-        cases = self.features.T[some], self.fitter.target[some], self._names
-        run = _Run(Problem(*cases, self._functions or FUNCTIONS, CONSTANTS, "scaled"), **settings)
-        if not run.settings.adapt.startswith("ams"):  # which compares a child with its parent
+        some = np.random.default_rng(settings["seed"]).permutation(self.rows.length)[:SCORED_ROWS]
+        problem = problem_of(self.rows.take(some), self._functions, self.fitter.target[some])
+        run = _Run(problem, **settings)
+        if not run.settings.uses_ams:  # which compares a child with its parent
             run.point_cost = point_cost(len(some))
         return run
 

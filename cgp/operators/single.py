@@ -6,11 +6,12 @@ import numpy as np
 
 from cgp.constraints.normal_form import ROOT
 from cgp.constraints.sets import MutationSets
+from cgp.operators.declaration import Plan, new_plan
 from cgp.operators.growth import Scratch, grow, new_scratch
 from cgp.operators.tables import Tables, new_tables
-from cgp.operators.variation import Plan, new_plan, vary
+from cgp.operators.variation import NUMBERS, vary
 from cgp.problems import as_problem
-from cgp.settings import OPERATORS, Settings
+from cgp.settings import Settings
 from cgp.trees.formula import Tree
 from push.errors import PushError
 from push.native import kernel, pointer
@@ -65,7 +66,7 @@ class Operators:
 
     def _child(self, name: str, parents: list[Tree], rng: np.random.Generator) -> Tree:
         nodes = np.frombuffer(bytearray().join(map(self._grown, parents)), NODE)
-        means = self._seeded(rng), OPERATORS.index(name), self._tables, self._scratch
+        means = self._seeded(rng), NUMBERS[name], self._tables, self._scratch
         _vary(*means, nodes, len(nodes) - parents[-1].size, self._out)
         return Tree.grown(self._out[: self._out[0]["size"]], self.sets.label, self.sets.language)
 

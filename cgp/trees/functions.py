@@ -37,100 +37,127 @@ def _function(body: Callable[..., Any]) -> Function:
     return Function(name.removesuffix("_"), len(parameters), body)
 
 
+BOOLEAN: dict[str, Function] = {}
+NUMERIC: dict[str, Function] = {}
+
+
+def _built_in(body: Callable[..., Any]) -> Callable[..., Any]:
+    """The type that it returns says which kind it is."""
+    function = _function(body)
+    (BOOLEAN if body.__annotations__["return"] is bool else NUMERIC)[function.name] = function
+    return body
+
+
+@_built_in
 def and_(a: bool, b: bool) -> bool:
     return a and b
 
 
+@_built_in
 def or_(a: bool, b: bool) -> bool:
     return a or b
 
 
+@_built_in
 def not_(a: bool) -> bool:
     return not a
 
 
+@_built_in
 def if_(condition: bool, then: bool, otherwise: bool) -> bool:
     return then if condition else otherwise
 
 
+@_built_in
 def nand(a: bool, b: bool) -> bool:
     return not (a and b)
 
 
+@_built_in
 def nor(a: bool, b: bool) -> bool:
     return not (a or b)
 
 
+@_built_in
 def xor(a: bool, b: bool) -> bool:
     return a != b
 
 
+@_built_in
 def add(a: float, b: float) -> float:
     return a + b
 
 
+@_built_in
 def sub(a: float, b: float) -> float:
     return a - b
 
 
+@_built_in
 def mul(a: float, b: float) -> float:
     return a * b
 
 
+@_built_in
 def div(a: float, b: float) -> float:
     return 1.0 if abs(b) <= PROTECTION else a / b
 
 
+@_built_in
 def neg(a: float) -> float:
     return -a
 
 
+@_built_in
 def abs_(a: float) -> float:
     return abs(a)
 
 
+@_built_in
 def min_(a: float, b: float) -> float:
     return b if b < a else a
 
 
+@_built_in
 def max_(a: float, b: float) -> float:
     return b if b > a else a
 
 
+@_built_in
 def sqrt(a: float) -> float:
     return math.sqrt(abs(a))
 
 
+@_built_in
 def log(a: float) -> float:
     return 0.0 if abs(a) <= PROTECTION else math.log(abs(a))
 
 
+@_built_in
 def exp(a: float) -> float:
     return math.exp(100.0 if a > 100 else a)
 
 
+@_built_in
 def sin(a: float) -> float:
     return math.sin(a)
 
 
+@_built_in
 def cos(a: float) -> float:
     return math.cos(a)
 
 
+@_built_in
 def less(a: float, b: float) -> float:
     return 1.0 if a < b else 0.0
 
 
+@_built_in
 def where(condition: float, then: float, otherwise: float) -> float:
     return then if condition > 0 else otherwise
 
 
-def _by_name(*bodies: Callable[..., Any]) -> dict[str, Function]:
-    return {function.name: function for function in map(_function, bodies)}
-
-
-BOOLEAN = _by_name(and_, or_, not_, if_, nand, nor, xor)
-NUMERIC = _by_name(add, sub, mul, div, neg, abs_, min_, max_, sqrt, log, exp, sin, cos, less, where)
 SYMBOLS = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
 
 Functions = str | Iterable[str | Function | Callable[..., Any]]

@@ -1,4 +1,6 @@
+import dataclasses
 import json
+import re
 import subprocess
 import sys
 
@@ -6,6 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from cgp.cli import app
+from cgp.settings import Settings, styles
 from cgp.studies import STUDIES
 from push import PushError
 
@@ -89,3 +92,21 @@ def test_bad_input_is_refused(line, message):
 def test_help_does_not_load_numba():
     code = "import sys, cgp.cli; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_ace_learns_weights_for_a_table_that_evolve_then_takes(tmp_path):
+    rows = [f"{a},{b},{a * 7 % 5},{3 * a * b + 1}" for a in range(1, 9) for b in range(1, 9)]
+    (tmp_path / "t.csv").write_text("\n".join(["a,min,noise,y", *rows]))
+    table = "t.csv --functions +,* --seed 1 --population 100"
+    found = lines(f"ace {table} --iterations 2 --runs 3 --objective mix --out ace")
+    assert found[-1]["successes"] == 3
+    assert {"a", "min_", "noise"} <= found[-1]["weights"]["mul[0]"].keys()
+    assert lines("resume ace")[0]["solved"]
+    [run] = lines(f"evolve {table} --constraints ace/constraints.cgp")
+    assert run["solved"] and "noise" not in run["program"]
+
+
+def test_help_names_every_operator():
+    helps = {field.name: field.metadata["help"] for field in dataclasses.fields(Settings)}
+    for kind in "crossover", "mutation":
+        assert re.split(", | or ", helps[kind].rstrip(".")) == styles(kind)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 import cgp
-from cgp.settings import ADAPTATIONS, CROSSOVERS, MUTATIONS
+from cgp.settings import ADAPTATIONS, styles
 from push import PushError
 from pushgp import testing
 from tests.cgp_tests import oracle
@@ -27,7 +27,7 @@ def test_every_tree_from_every_operator_is_valid(spec, limits, spelt, adapt):
         with pytest.raises(PushError, match="slot root"):
             cgp.Run(PROBLEM, **common)
         return
-    for crossover, mutation in zip(CROSSOVERS * 2, MUTATIONS, strict=False):
+    for crossover, mutation in zip(styles("crossover") * 2, styles("mutation"), strict=False):
         run = cgp.Run(PROBLEM, crossover=crossover, mutation=mutation, **common)
         for _ in run:
             for program in run.programs():

@@ -53,7 +53,7 @@ def test_notes_are_warnings():
         (lambda: cgp.evolve(line(), targets="y"), "did you mean 'target'"),
         (lambda: pushgp.PushRegressor(settings={"Seed": 1}).fit([[1]], [1]), "of their own"),
         (lambda: pushgp.PushRegressor(settings={"problem": 1}).fit([[1]], [1]), "unknown setting"),
-        (lambda: cgp.ace(line()), "t.csv names a table"),
+        (lambda: cgp.Run(line()), "t.csv names a table"),
         (lambda: cgp.evolve(line()), "give --type id=ignore"),
         (lambda: cgp.evolve(line(), target="id"), "give another --target"),
         (lambda: Path("best.txt").touch() or pushgp.load("."), "best.txt is empty"),
