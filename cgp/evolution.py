@@ -17,7 +17,7 @@ from cgp.operators.growth import new_scratch
 from cgp.operators.tables import Tables, new_tables
 from cgp.operators.variation import NUMBERS
 from cgp.problems import Problem, as_problem
-from cgp.restoring import checked_numbers, checked_trees, checked_weights
+from cgp.restoring import checked_trees, checked_weights
 from cgp.results import Result
 from cgp.selection import wheel_for
 from cgp.settings import Settings
@@ -31,6 +31,7 @@ from push.tree import Nodes
 from pushgp.mixing import new_tally, summed, thresholds
 from pushgp.population import Population
 from pushgp.results import Generation, OperatorTally
+from pushgp.runs.damage import checked_array
 from pushgp.sharing import in_parts
 from pushgp.timing import timed
 
@@ -128,13 +129,13 @@ class Run:
         """Go on from the `state` of a run that had the same problem and settings."""
         count, limits = self.settings.population, (self.sets, self.settings)
         self.population.unpack(checked_trees(state["nodes"], count, *limits))
-        self.population.errors[:] = checked_numbers(state["errors"], (count,), np.inf, "errors")
+        self.population.errors[:] = checked_array(state["errors"], float, (count,), np.inf)
         self._reweigh(checked_weights(state["weights"], self.sets))
         rates = self._ams.success_rates
-        rates[:] = checked_numbers(state["success_rates"], rates.shape, 1, "rates of success")
+        rates[:] = checked_array(state["success_rates"], float, rates.shape, 1)
         self.history = [Generation.from_dict(fields) for fields in state["history"]]
         nodes, error = state["best"]
-        error = float(checked_numbers(error, (), np.inf, "errors"))
+        error = float(checked_array(np.array(error), float, (), np.inf))
         self._best, self.seconds = (
             (checked_trees(nodes, 1, *limits), error),
             float(state["seconds"]),

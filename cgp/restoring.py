@@ -3,32 +3,22 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cgp.constraints.sets import MutationSets, Weights
 from cgp.settings import Settings
-from push.errors import PushError
 from push.tree import NODE, Nodes
+from pushgp.runs.damage import checked_array
 
 _LIGHTEST, _HEAVIEST = 1e-200, 1e100  # beyond any run's weights, and safe to sum and to scale
 
 
 def _require(holds: Any, what: str) -> None:
     if not holds:
-        raise PushError(f"the saved {what} cannot be from this run")
-
-
-def checked_numbers(
-    saved: Any, shape: tuple[int, ...], most: float, what: str
-) -> NDArray[np.float64]:
-    """A copy of an array of that shape, whose numbers are from 0 to `most`."""
-    numbers = np.array(saved, float, order="C")
-    _require(numbers.shape == shape and ((numbers >= 0) & (numbers <= most)).all(), what)
-    return numbers
+        raise ValueError(f"the saved {what} cannot be from this run")
 
 
 def checked_weights(saved: Any, sets: MutationSets) -> Weights:
-    weights = checked_numbers(saved, sets.weights.shape, _HEAVIEST, "weights")
+    weights = checked_array(saved, float, sets.weights.shape, _HEAVIEST)
     _require(not weights[(weights < _LIGHTEST) | (sets.weights == 0)].any(), "weights")
     return weights
 

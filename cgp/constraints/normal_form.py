@@ -12,6 +12,8 @@ from push.errors import PushError, unknown
 
 ROOT = 0  # the number of the root's slot
 MIN_WEIGHT, MAX_WEIGHT = 1e-100, 1e12  # below the first, a weight is 0
+MAX_PAIRS = 10**7  # of a place and an instance: a run has several tables of them
+_TOO_MANY = f"too many instances: their number times all their arguments is at most {MAX_PAIRS:,}"
 _UNTYPED = ""
 
 
@@ -21,6 +23,10 @@ class Instance(NamedTuple):
     label: int
     arguments: tuple[str, ...]
     result: str
+
+
+def _once(numbers: list[int]) -> list[int]:
+    return list(dict.fromkeys(numbers))
 
 
 class NormalForm:
@@ -39,19 +45,22 @@ class NormalForm:
         self.weights = np.ones(shape)
         self.types: list[str] = []
         self.root_type = _UNTYPED
-        self.instances: list[Instance] = []
+        self._instances: dict[Instance, None] = {}  # a set, in order
+        self._typed: set[int] = set()  # the labels that have one
+        self._places = 1
+        self._numbers: dict[str, dict[str, int]] = {}  # of each kind of name
         for rule in constraints.rules:
             getattr(self, f"_{rule.kind}")(rule)
         self.allowed = (self._listed | self._open[:, None]) & ~self._denied
-        self._complete_types()
+        self.instances = self._typed_instances()
 
     def _allow(self, rule: Rule) -> None:
         slots = self._slots(rule)
         self._open[slots] = False
-        self._listed[np.ix_(slots, self._labels(rule.labels))] = True
+        self._listed[np.ix_(slots, _once(self._labels(rule.labels)))] = True
 
     def _deny(self, rule: Rule) -> None:
-        self._denied[np.ix_(self._slots(rule), self._labels(rule.labels))] = True
+        self._denied[np.ix_(self._slots(rule), _once(self._labels(rule.labels)))] = True
 
     def _deny_parents(self, rule: Rule) -> None:
         slots = self._slots(Rule("deny", rule.labels, ("*",)))
@@ -67,6 +76,7 @@ class NormalForm:
 
     def _typelist(self, rule: Rule) -> None:
         self.types += map(unquoted, rule.values)
+        self._numbers.pop("type", None)
 
     def _root_type(self, rule: Rule) -> None:
         self.root_type = self._type(rule.values[0])
@@ -76,42 +86,46 @@ class NormalForm:
         for label in self._functions(rule.functions):
             name, arity = self.language.labels[label], self.language.arities[label]
             instance = Instance(label, arguments, self._type(word))
-            if instance in self.instances:
+            if instance in self._instances:
                 raise self._constraints.fault(f"{name} already has this instance", word)
             if arity == len(arguments):
-                self.instances.append(instance)
+                self._add(instance, word)
             elif rule.functions != ("*",):
                 problem = f"{name} takes {arity} argument(s), not {len(arguments)}"
                 raise self._constraints.fault(problem, word)
 
     def _terminal_type(self, rule: Rule) -> None:
         first, word = len(self.language.functions), rule.values[0]
-        typed = {instance.label for instance in self.instances}
         for index in self._find("terminal", rule.labels, self.language.labels[first:]):
-            if first + index in typed:
+            if first + index in self._typed:
                 name = self.language.labels[first + index]
                 raise self._constraints.fault(f"{name} already has a type", word)
-            self.instances.append(Instance(first + index, (), self._type(word)))
+            self._add(Instance(first + index, (), self._type(word)), word)
 
-    def _complete_types(self) -> None:
+    def _add(self, instance: Instance, word: str) -> None:
+        self._instances[instance] = None
+        self._typed.add(instance.label)
+        self._places += len(instance.arguments)
+        if self._places * len(self._instances) > MAX_PAIRS:
+            raise self._constraints.fault(_TOO_MANY, word)
+
+    def _typed_instances(self) -> list[Instance]:
         if not self.types:
             arities = enumerate(self.language.arities)
-            self.instances = [Instance(n, (_UNTYPED,) * arity, _UNTYPED) for n, arity in arities]
-            return
-        typed = {instance.label for instance in self.instances}
-        missing = [name for label, name in enumerate(self.language.labels) if label not in typed]
+            return [Instance(n, (_UNTYPED,) * arity, _UNTYPED) for n, arity in arities]
+        missing = [name for n, name in enumerate(self.language.labels) if n not in self._typed]
         if missing := missing + ["the root"] * (not self.root_type):
             raise PushError(
                 f"with types, every label needs one; none for {', '.join(missing[:20])}"
             )
-        self.instances.sort(key=lambda instance: instance.label)
+        return sorted(self._instances, key=lambda instance: instance.label)
 
     def _slots(self, rule: Rule) -> list[int]:
         if rule.functions is None:
             return [ROOT]
         functions, arities = self._functions(rule.functions), self.language.arities
         slots = []
-        for word in rule.arguments:
+        for word in dict.fromkeys(rule.arguments):
             indices = [
                 (f, i) for f in functions for i in range(arities[f]) if word in ("*", str(i))
             ]
@@ -127,7 +141,8 @@ class NormalForm:
         return self._find("label", words, self.language.labels)
 
     def _functions(self, words: Words | None) -> list[int]:
-        return self._find("function", words, self.language.labels[: len(self.language.functions)])
+        names = self.language.labels[: len(self.language.functions)]
+        return _once(self._find("function", words, names))
 
     def _type(self, word: str) -> str:
         if word == "*":
@@ -136,13 +151,16 @@ class NormalForm:
 
     def _find(self, what: str, words: Words | None, names: Sequence[str]) -> list[int]:
         """Letter case matters only where it tells two names apart."""
+        if what not in self._numbers:
+            self._numbers[what] = {name: number for number, name in enumerate(names)}
+        numbers = self._numbers[what]
         found: list[int] = []
         for word in words or ():
             name = unquoted(word)
             if word == "*":
                 found += range(len(names))
-            elif name in names:
-                found.append(names.index(name))
+            elif name in numbers:
+                found.append(numbers[name])
             elif len(like := [i for i, n in enumerate(names) if n.lower() == name.lower()]) == 1:
                 found += like
             else:

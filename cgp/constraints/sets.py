@@ -5,6 +5,7 @@ function, or the root: a slot together with a type. In a run, a node's `op` is a
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from push.errors import PushError
 Weights = NDArray[np.float64]  # [slot, label]
 Mask = NDArray[np.bool_]
 
+_MOST_CAUSES = 12
 _LIST_THEM = ". In FTSPEC every slot starts empty; `T_ROOT = *` and `T_(*)[*] = *` allow all labels"
 
 
@@ -37,8 +39,9 @@ class MutationSets:
             self.place_types += arguments
         self.slot = np.array(slots)
         self._owner = np.repeat(np.arange(len(self.instances)), self.arity)  # of places 1 and up
-        results = np.array([instance.result for instance in self.instances])
-        typed = np.array(self.place_types)[:, None] == results
+        codes = {name: code for code, name in enumerate([form.root_type, *form.types])}
+        results = np.array([codes[instance.result] for instance in self.instances])
+        typed = np.array([codes[name] for name in self.place_types])[:, None] == results
         given = self.by_place(form.allowed) & typed
         unlisted = Rule("allow") in constraints.rules and not form.allowed.any(axis=1).all()
         self.fits, self.removed = self._useful(given, "the constraints", _LIST_THEM * unlisted)
@@ -62,8 +65,10 @@ class MutationSets:
         Infinite where there is no such tree. The last row holds for every greater height too.
         """
         by_instance, by_place = [np.where(self.arity == 0, 1.0, np.inf)], []
+        places, instances = np.nonzero(fits)
         while True:
-            by_place.append(np.where(fits, by_instance[-1], np.inf).min(axis=1))
+            by_place.append(np.full(len(fits), np.inf))
+            np.minimum.at(by_place[-1], places, by_instance[-1][instances])
             taller = 1.0 + np.bincount(self._owner, by_place[-1][1:], len(self.instances))
             if np.array_equal(taller, by_instance[-1]):
                 return np.array(by_instance), np.array(by_place)
@@ -91,22 +96,26 @@ class MutationSets:
         """What some finite tree can use, and the reason for each instance that none can."""
         finite, fillable = (np.isfinite(table[-1]) for table in self.least_sizes(fits))
         if not fillable[ROOT]:
-            causes = "; ".join(self._causes(ROOT, fits, fillable))
+            causes = self._why(ROOT, fits, fillable)
             raise PushError(f"{source} admit no finite tree: {causes}{advice}")
         useful, reached = fits & finite, np.arange(len(fits)) == ROOT
-        while True:
-            used = useful[reached].any(axis=0)
-            if np.array_equal(further := np.append(True, used[self._owner]), reached):
-                break
-            reached = further
+        used, fresh = np.zeros_like(finite), reached
+        while fresh.any():
+            used |= useful[fresh].any(axis=0)
+            fresh = np.append(True, used[self._owner]) & ~reached
+            reached = reached | fresh
         removed = {}
         for instance in np.flatnonzero(~used).tolist():
             reason = "no slot that the root leads to allows it"
             if not finite[instance]:
-                cause = self._causes(self._blocked(instance, fillable), fits, fillable)
-                reason = "useless, as " + "; ".join(cause)
+                cause = self._why(self._blocked(instance, fillable), fits, fillable)
+                reason = f"useless, as {cause}"
             removed[self.instance_name(instance)] = reason
         return useful & reached[:, None], removed
+
+    def _why(self, place: int, fits: Mask, fillable: Mask) -> str:
+        causes = [*islice(self._causes(place, fits, fillable), _MOST_CAUSES + 1)]
+        return "; ".join(causes[:_MOST_CAUSES] + ["and so on"] * (len(causes) > _MOST_CAUSES))
 
     def _causes(self, place: int, fits: Mask, fillable: Mask) -> Iterator[str]:
         """Why no finite tree fits a place: a chain that ends at an empty slot or in a circle."""

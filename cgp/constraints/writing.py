@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from cgp.constraints.normal_form import MAX_WEIGHT, MIN_WEIGHT
 from cgp.constraints.sets import MutationSets, Weights
 from cgp.trees.language import quoted
 
@@ -15,6 +16,8 @@ def interface_file(sets: MutationSets, weights: Weights) -> str:
     labels = [quoted(name) for name in sets.language.labels]
     arities = zip(labels, sets.language.arities, strict=True)
     slots = ["ROOT", *(f"({name})[{index}]" for name, arity in arities for index in range(arity))]
+    # Learning can take a weight just past what a file may hold.
+    weights = weights.clip(np.nextafter(MIN_WEIGHT, 1), MAX_WEIGHT) * (weights > 0)
     specs, weighings = [], []
     for slot, allowed, row in zip(slots, sets.allowed, weights, strict=True):
         if members := " ".join(labels[label] for label in np.flatnonzero(allowed)):

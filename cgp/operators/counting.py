@@ -23,12 +23,24 @@ def count_trees(sets: MutationSets, odds: NDArray[np.float64], largest: int) -> 
     functions = np.flatnonzero(sets.arity)
     firsts = sets.first_place[functions]
     followed = np.setdiff1d(np.arange(1, len(odds)), firsts + sets.arity[functions] - 1)
+    # Places with the same odds have the same counts, as do their runs of siblings: sum just one.
+    kinds = np.unique(odds, axis=0, return_inverse=True)[1].ravel().tolist()
+    runs = [(kind,) for kind in kinds]
+    for place in followed[::-1]:
+        runs[place] += runs[place + 1]
+    leaders = {runs[place]: place for place in followed}
+    summed = np.array([*leaders.values()], int)
+    like = np.array([leaders[runs[place]] for place in followed], int)
     for size in range(1, largest + 1):
         ways = chances[:, functions] + rest[firsts, size - 1]
         rest[:, size] = one[:, size] = _total(ways if size > 1 else chances[:, sets.arity == 0])
-        rest[followed, size] = _total(one[followed, :size] + rest[followed + 1, size:0:-1])
+        rest[summed, size] = _total(one[summed, :size] + rest[summed + 1, size:0:-1])
+        rest[followed, size] = rest[like, size]
     return counts
 
 
 def _total(logarithms: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.logaddexp.reduce(logarithms, axis=1, initial=-np.inf)
+    """The logarithm of each row's sum. `np.logaddexp` takes several times as long."""
+    largest = logarithms.max(axis=1, initial=-np.inf)
+    shifted = logarithms - np.maximum(largest, -1e300)[:, None]
+    return largest + np.log(np.exp(shifted.clip(-700)).sum(axis=1).clip(1))

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cgp.constraints.normal_form import ROOT
 from cgp.constraints.sets import MutationSets
@@ -13,6 +14,7 @@ from cgp.operators.variation import NUMBERS, vary
 from cgp.problems import as_problem
 from cgp.settings import Settings
 from cgp.trees.formula import Tree
+from cgp.trees.language import Language
 from push.errors import PushError
 from push.native import kernel, pointer
 from push.tree import NODE, Nodes
@@ -72,21 +74,31 @@ class Operators:
 
     def _grown(self, tree: Tree) -> bytes:
         """The tree's nodes, with instances in place of labels."""
-        language = self.sets.language
-        if tree.language is not language:
-            if strange := [
-                n for n in tree.prefix if isinstance(n, str) and n not in language.labels
-            ]:
-                raise PushError(f"the problem has no label {strange[0]!r}")
-            if language.constants is None and any(isinstance(n, float) for n in tree.prefix):
-                raise PushError("the problem has no constants")
-            tree = Tree.of(tree.prefix, language)
         if tree.size > self.settings.max_size:
             raise PushError(f"a parent of {tree.size} nodes is over max_size")
         nodes = tree.nodes.copy()
+        if tree.language is not self.sets.language:
+            nodes["op"] = self._relabelled(tree)
         if self.sets.types:
             known = tree.instances is not None and tree.instances.max() < len(self.sets.label)
             if not known or (self.sets.label[tree.instances] != nodes["op"]).any():
                 raise PushError("with types, a parent must have been grown under the same types")
             nodes["op"] = tree.instances
         return nodes.tobytes()
+
+    def _relabelled(self, tree: Tree) -> NDArray[np.int64]:
+        """The number that each node's label has in this problem."""
+        ours, theirs = self.sets.language, tree.language
+        numbers = {label: number for number, label in enumerate(_signatures(ours))}
+        ops = np.array([numbers.get(label, -1) for label in _signatures(theirs)])[tree.nodes["op"]]
+        if ops.min() >= 0:
+            return ops
+        if (strange := tree.nodes["op"][ops.argmin()]) == theirs.constant:
+            raise PushError("the problem has no constants")
+        raise PushError(f"the problem has no label {theirs.labels[strange]!r} of that kind")
+
+
+def _signatures(language: Language) -> list[tuple[str, int, bool]]:
+    """What must agree for a label to stand for another: name, arity, and being the constants'."""
+    pairs = enumerate(zip(language.labels, language.arities, strict=True))
+    return [(name, arity, number == language.constant) for number, (name, arity) in pairs]

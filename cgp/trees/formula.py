@@ -17,7 +17,6 @@ from push.tree import NODE, Nodes
 from pushgp.tables.names import match
 
 _INFIX = {"add": (" + ", 1), "sub": (" - ", 1), "mul": ("*", 2), "div": ("/", 2)}  # and precedence
-_TIGHTEST = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +31,14 @@ class Tree:
     def of(cls, prefix: Sequence[str | float], language: Language) -> "Tree":
         """The tree with these labels and constants, in prefix order."""
         numbers = {name: number for number, name in enumerate(language.labels)}
-        nodes = np.zeros(len(prefix), NODE)
-        sizes: list[int] = []
-        for at, item in reversed(list(enumerate(prefix))):
-            op = numbers[item] if isinstance(item, str) else language.constant
-            size = 1 + sum(sizes.pop() for _ in range(language.arities[op]))
-            nodes[at] = op, size, 0 if isinstance(item, str) else np.float64(item).view(np.int64)
-            sizes.append(size)
+        ops = [numbers[item] if isinstance(item, str) else language.constant for item in prefix]
+        sizes, arities = [1] * len(ops), language.arities
+        for at in reversed(range(len(ops))):
+            for _ in range(arities[ops[at]]):
+                sizes[at] += sizes[at + sizes[at]]
+        values = np.array([0 if isinstance(item, str) else item for item in prefix], float)
+        nodes = np.empty(len(ops), NODE)
+        nodes["op"], nodes["size"], nodes["value"] = ops, sizes, values.view(np.int64)
         return cls(nodes, language)
 
     @classmethod
@@ -71,22 +71,26 @@ class Tree:
         return f"<Tree {self}>"
 
     def __str__(self) -> str:
-        stack: list[tuple[str, int]] = []
-        for op, item in zip(self.nodes["op"][::-1], self.prefix[::-1], strict=True):
-            parts = [stack.pop() for _ in range(self.language.arities[op])]
+        """Each node is written as it is met, so a deep tree takes no longer than a wide one."""
+        language, pieces = self.language, []
+        waiting: list[Any] = [0]  # text to write, or the precedence that the next node must have
+        for op, item in zip(self.nodes["op"].tolist(), self.prefix, strict=True):
+            least, arity = waiting.pop(), language.arities[op]
             if not isinstance(item, str):
                 text = repr(item).removesuffix(".0")
-                stack.append((f"({text})" if text[0] == "-" else text, _TIGHTEST))
-            elif not parts:
-                stack.append((quoted(item), _TIGHTEST))
-            elif item in _INFIX and self.language.functions[op] == NUMERIC[item]:
-                (symbol, binding), (left, of_left), (right, of_right) = _INFIX[item], *parts
-                left = f"({left})" if of_left < binding else left
-                right = f"({right})" if of_right <= binding else right
-                stack.append((left + symbol + right, binding))
+                pieces.append(f"({text})" if text[0] == "-" else text)
+            elif not arity:
+                pieces.append(quoted(item))
+            elif item in _INFIX and language.functions[op] == NUMERIC[item]:
+                symbol, binding = _INFIX[item]
+                pieces.append("(" * (binding < least))
+                waiting += [")" * (binding < least), binding + 1, symbol, binding]
             else:
-                stack.append((f"{quoted(item)}({', '.join(part[0] for part in parts)})", _TIGHTEST))
-        return stack[0][0]
+                pieces.append(f"{quoted(item)}(")
+                waiting += [")", *[0, ", "] * (arity - 1), 0]
+            while waiting and isinstance(waiting[-1], str):
+                pieces.append(waiting.pop())
+        return "".join(pieces)
 
     def predict(self, rows: Any) -> NDArray[Any]:
         """The answer for each row, whose columns are the language's inputs in order.

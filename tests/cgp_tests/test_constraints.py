@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 
+import cgp
 from cgp import Constraints
 from cgp.constraints.sets import MutationSets
 from cgp.constraints.writing import interface_file, members
@@ -108,3 +109,17 @@ def test_bad_constraints_are_refused(body, message):
 def test_bad_python_constraints_are_refused(given, message):
     with pytest.raises(PushError, match=message):
         MutationSets(Constraints(**given), LANGUAGE)
+
+
+@pytest.mark.parametrize("adapt", ["ams", "ams-relative"])
+def test_weights_at_the_ends_of_their_range_load_again(adapt):
+    weights = {"*[*]": {"*": 1e-99, "and": 1e12}, "root": {"*": 1e12}}
+    settings = {"population": 100, "generations": 2, "seed": 1, "max_size": 20}
+    result = cgp.evolve("6-multiplexer", constraints={"weights": weights}, adapt=adapt, **settings)
+    assert cgp.evolve("6-multiplexer", constraints=result.constraints, **settings).size
+
+
+def test_too_many_instances_are_refused():
+    types = {"add": [f"t{n} t{n} -> t{n + 1}" for n in range(2300)]}
+    with pytest.raises(PushError, match="too many instances"):
+        cgp.Run("sextic", constraints={"types": types})

@@ -134,3 +134,21 @@ def test_generation_0_has_no_duplicates():
     run = cgp.Run("6-multiplexer", generations=0, initial_depth=(1, 3), seed=1)
     next(iter(run))
     assert len(set(run.programs())) == 1000
+
+
+def test_a_parsed_parent_must_have_the_problems_labels():
+    operators, rng = cgp.Operators("sextic", mutation="fair"), np.random.default_rng(0)
+    assert operators.mutation(cgp.parse("x/2", ["unused", "x"]), rng).size == 3
+    for text, inputs in ("sin(x)", ["x"]), ("add", ["add"]), ("const", ["const"]):
+        with pytest.raises(PushError, match="has no label"):
+            operators.mutation(cgp.parse(text, inputs), rng)
+
+
+def test_growth_among_many_labels_follows_their_weights():
+    problem = cgp.Problem(np.eye(300), np.ones(300), constants=None)
+    weights = {"root": {"*": 0, "x0": 1, "x150": 2, "x151": 3, "x299": 4}}
+    operators = cgp.Operators(problem, constraints={"weights": weights}, initial_depth=0)
+    rng = np.random.default_rng(0)
+    drawn = [str(operators.random_tree(rng)) for _ in range(4000)]
+    shares = {name: drawn.count(name) / 4000 for name in set(drawn)}
+    assert shares == pytest.approx({"x0": 0.1, "x150": 0.2, "x151": 0.3, "x299": 0.4}, abs=0.03)

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import cgp
-from push import PushError
 
 SETTINGS = {"population": 30, "generations": 2, "seed": 1, "workers": 1, "adapt": "ams-relative"}
 
@@ -33,13 +32,13 @@ def test_a_change_to_any_size_or_arity_is_refused():
         ):
             nodes = state["nodes"].copy()
             nodes[at] = (*node, 0)
-            with pytest.raises(PushError, match="saved trees"):
+            with pytest.raises(ValueError, match="saved trees"):
                 restore(state | {"nodes": nodes})
 
 
 @pytest.mark.parametrize("limit", [{"max_depth": 2}, {"max_size": 5}, {"population": 31}])
 def test_trees_must_be_within_the_limits(limit):
-    with pytest.raises(PushError, match="saved trees"):
+    with pytest.raises(ValueError, match="saved trees"):
         restore(state_of(), **limit)
 
 
@@ -47,5 +46,5 @@ def test_trees_must_be_within_the_limits(limit):
 @pytest.mark.parametrize("damage", [lambda a: a * np.nan, lambda a: a - 99, lambda a: a[1:]])
 def test_numbers_must_have_their_shape_and_range(name, damage):
     state = state_of()
-    with pytest.raises(PushError, match="cannot be from this run"):
+    with pytest.raises(ValueError, match=r"shape|out of range"):
         restore(state | {name: damage(state[name])})
