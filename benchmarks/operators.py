@@ -60,14 +60,16 @@ def of_size(points):
 
 
 def simplifying(genome, points):
-    """1,000 deletions tried on random code, and for a genome 1,000 more on its program."""
+    """50 deletions tried on each of 20 random programs; for a genome, then 50 on its program."""
     settings = pushgp.Run(CURVE, population=1, **of_size(points)).settings
     referee = Referee(Evaluator(CURVE, dialect_named("push3"), settings.options()), 1)
-    nodes = operators.random_code(points, RNG, dialect="push3", atoms=settings.atoms).nodes.copy()
+    code = functools.partial(operators.random_code, dialect="push3", atoms=settings.atoms)
+    trees, express = [code(points, RNG).nodes.copy() for _ in range(20)], None
     if genome == "plushy":
-        nodes["size"][1:] = 1  # each inner list becomes the gene `close`
-    express = Translator().program if genome == "plushy" else None
-    return lambda: list(simplify(nodes, express, referee, 1000, RNG, Workers(1)))
+        express = Translator().program
+        for nodes in trees:
+            nodes["size"][1:] = 1  # each inner list becomes the gene `close`
+    return lambda: [list(simplify(each, express, referee, 50, RNG, Workers(1))) for each in trees]
 
 
 def checking(calls=2000, points=50):
@@ -98,8 +100,8 @@ def run(peers: Peers):
                 CURVE, population=1000, mutation=style, crossover_rate=0, **of_size(size)
             ),
         )
-    for genome in ("tree", "plushy"):  # ten points would be gone in a few steps
-        title = f"Simplifying, 1,000 steps, {genome}"
-        row(title, "Python", POINTS[1:], "point", simplifying, genome)
+    for genome in ("tree", "plushy"):
+        title = f"Simplifying 20 programs, 50 steps, {genome}"
+        row(title, "Python", POINTS, "point", simplifying, genome)
     row("The fairness check", "Python", (1000, 10_000, 100_000), "call", checking)
     row("The fairness check, 2,000 calls", "Python", POINTS, "point", checking, 2000)
