@@ -55,7 +55,9 @@ class Run:
         self.problem = as_problem(problem)
         given = Settings.of({"constraints": self.problem.constraints}, settings)
         self.seed = seed_or_drawn(given.seed)
-        self.settings = given = dataclasses.replace(given, seed=self.seed)
+        if given.seed is None:
+            given = dataclasses.replace(given, seed=self.seed)
+        self.settings = given
         assert given.constraints is not None
         self.sets = MutationSets(given.constraints, self.problem.language)
         boolean_cases = self.problem.cases * self.problem.language.boolean

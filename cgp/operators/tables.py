@@ -92,17 +92,11 @@ def locate(tables: Tables, nodes: Pointer, root: int, point: int) -> tuple[int, 
 @inline
 def spin(stream: Stream, wheel: Pointer, count: int) -> int:
     """Roulette: an index below `count`, given the running totals of weights, the last above 0."""
-    total, low, high = wheel[count - 1], 0, count
-    mark = uniform(stream) * total
+    mark, low, high = uniform(stream) * wheel[count - 1], 0, count - 1
     while high - low > _FEW:
         middle = (low + high) // 2
-        low, high = (middle, high) if _passed(wheel[middle], mark, total) else (low, middle)
+        low, high = (middle, high) if wheel[middle] <= mark else (low, middle)
     index = low
     for at in range(low, high):
-        index += _passed(wheel[at], mark, total)
+        index += wheel[at] <= mark
     return index
-
-
-@inline
-def _passed(running: float, mark: float, total: float) -> bool:
-    return (running <= mark) & (running < total)

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cgp.trees.functions import Function
+from cgp.trees.gates import GATE, gate_for, run_gate
 from cgp.trees.language import Language
 from cgp.trees.lifting import LANES, floats, kernel_address, words
 from push import tree
@@ -19,8 +21,9 @@ METRICS = ("absolute", "squared", "scaled", "misses")
 ABSOLUTE, SQUARED, SCALED, MISSES = range(4)
 
 _ROUNDING = 1e-13  # a share of a sum of squares that rounding alone can explain
-# What a node's `op` does. The address is a function's kernel, an input's column, or 0: a constant.
-_STEP = np.dtype([("arity", np.int64), ("address", np.int64)], align=True)
+# What a node's `op` does. The address is a kernel's or an input's; a gate or a constant has none.
+_STEP = np.dtype([("arity", np.int64), ("address", np.int64), *GATE], align=True)
+_NO_GATE = (0,) * len(GATE)
 
 
 class Evaluator(NamedTuple):
@@ -59,14 +62,20 @@ def new_evaluator(
 ) -> Evaluator:
     """For trees in which op i has label `labels[i]`, and at most `levels` values are pending."""
     starts = (columns.ctypes.data + columns.strides[0] * np.arange(len(columns))).tolist()
-    kernels = [kernel_address(function, language.boolean) for function in language.functions]
-    addresses = [*kernels, *starts[: len(language.inputs)], 0]
-    steps = np.array([*zip(language.arities, addresses, strict=False)], _STEP)[labels]
+    rows = [_step_for(function, language.boolean) for function in language.functions]
+    rows += [(0, address, *_NO_GATE) for address in (*starts[: len(language.inputs)], 0)]
+    steps = np.array(rows, _STEP)[labels]
     scratch = _aligned(levels * BLOCK)
     return Evaluator(
         *(steps, np.empty(levels, np.int64), scratch.ctypes.data, starts[-1] if starts else 0),
         *(cases, columns.shape[1], metric, (scratch, columns)),
     )
+
+
+def _step_for(function: Function, boolean: bool) -> tuple[int, ...]:
+    if boolean and (gate := gate_for(function)):
+        return function.arity, 0, *gate
+    return function.arity, kernel_address(function, boolean), *_NO_GATE
 
 
 def _aligned(length: int) -> NDArray[np.int64]:
@@ -83,7 +92,9 @@ def _run_block(evaluator: Evaluator, nodes: Pointer, root: int, start: int, leng
         step = steps[nodes[at]["op"]]
         level -= step.arity
         result = evaluator.scratch + 8 * length * level
-        if step.arity:
+        if step.second:
+            run_gate(step, stack, level, level + step.arity, result, length)
+        elif step.arity:
             call(step.address, (bottom + 8 * level, result, length))
         elif step.address:
             result = step.address + 8 * start

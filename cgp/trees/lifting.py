@@ -37,11 +37,15 @@ def kernel_address(function: Function, boolean: bool) -> int:
 
 
 @cache
+def truth_table(function: Function) -> tuple[bool, ...]:
+    rows = itertools.product((False, True), repeat=function.arity)
+    return tuple(_guarded(function, bool)(*row) for row in rows)
+
+
+@cache
 def _kernel(function: Function, boolean: bool) -> Any:
     if boolean:
-        rows = itertools.product((False, True), repeat=function.arity)
-        table = tuple(bool(_guarded(function, bool)(*row)) for row in rows)
-        return kernel(_over_columns(function, _bitwise(table, 0), words))
+        return kernel(_over_columns(function, _bitwise(truth_table(function), 0), words))
     if function in NUMERIC.values():
         body = inline(function.body)
         return kernel(_over_columns(function, inline(lambda values: body(*values)), floats))
