@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import cgp
 from cgp.problems import problem_named
+from cgp.trees.functions import Function
 from push import PushError
 from tests.cgp_tests import oracle
 
@@ -167,3 +168,18 @@ def test_bad_problems_are_refused(given, message):
 def test_a_boolean_tree_refuses_other_values(value):
     with pytest.raises(PushError, match="b in row 1"):
         cgp.parse("and(a, b)", "ab").predict([[1, 0], [1, value]])
+
+
+@pytest.mark.parametrize(
+    ("arity", "tables"), [(1, range(4)), (2, range(16)), (3, [0xCA, 0x35, 0x3A, 0xAC, 0x96])]
+)
+def test_any_truth_table_is_computed_whether_or_not_one_gate_can(arity, tables):
+    rows = np.random.default_rng(0).random((5000, arity)) < 0.5
+    for table in tables:
+
+        def body(*bits, table=table):
+            return table >> sum(bit << place for place, bit in enumerate(bits[::-1])) & 1
+
+        names = "abc"[:arity]
+        tree = cgp.parse(f"f({','.join(names)})", names, [Function("f", arity, body)], True)
+        assert tree.predict(rows).tolist() == [bool(body(*row)) for row in rows.tolist()]
