@@ -7,9 +7,8 @@ import warnings
 from contextlib import chdir
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -63,8 +62,8 @@ def table_file(make, rows, suffix="csv"):
     return path
 
 
-def new_folder(numbers=count()):  # noqa: B008
-    return Path(f"folder-{next(numbers)}")
+def new_folder():
+    return Path(mkdtemp(dir="."))
 
 
 def tables():

@@ -14,7 +14,7 @@ import typer
 from push.errors import whole_number
 from push.plumbing.commands import INTERRUPTED
 from pushgp.commands.progress import GenerationTable, live_console
-from pushgp.commands.showing import show_result, show_tables
+from pushgp.commands.showing import show_result, show_summary, show_tables
 from pushgp.runs import lone
 from pushgp.runs.folder import Folder, versions
 from pushgp.runs.parallel import Watcher
@@ -125,7 +125,7 @@ class Performer:
                 summary, shown = records[shown].summary, shown + 1
                 end = shown if plan.until_solved and summary["solved"] else end
                 with bar.paused():
-                    show_result(summary, None, self.as_json)
+                    show_summary(summary, self.as_json, among_many=True)
 
         try:
             with progress_bar(plan.total) as bar:

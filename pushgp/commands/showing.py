@@ -15,9 +15,14 @@ from pushgp.studies.outcome import Outcome
 _UNBOUNDED = 10_000  # columns: a figure is never cut short
 
 
-def show_result(result: Any, layout: Layout | None, as_json: bool) -> None:
-    """A result with the layout's advice on it or, without a layout, one summary among many."""
-    summary = result.summary() if layout else result
+def show_result(result: Any, layout: Layout, as_json: bool) -> None:
+    """A lone run's result, with the layout's advice on it."""
+    show_summary(result.summary(), as_json, among_many=False)
+    if layout.advice and not as_json:
+        print(layout.advice(result), flush=True)
+
+
+def show_summary(summary: dict[str, Any], as_json: bool, among_many: bool) -> None:
     if as_json:
         print(json.dumps(summary), flush=True)
         return
@@ -26,11 +31,9 @@ def show_result(result: Any, layout: Layout | None, as_json: bool) -> None:
     outcome = "Solved" if summary["solved"] else outcome
     when = f"by generation {summary['generation']}, in {summary['seconds']:.2f} s"
     when += "" if tested is None else f"; test error {tested:g}"
-    seed = "" if layout else f"Seed {summary['seed']}: "
+    seed = f"Seed {summary['seed']}: " if among_many else ""
     size = "1 point" if summary["size"] == 1 else f"{summary['size']} points"
     print(f"{seed}{outcome} {when}; {size}:\n{summary['program']}", flush=True)
-    if layout and layout.advice:
-        print(layout.advice(result), flush=True)
 
 
 def show_tables(outcome: Outcome) -> None:

@@ -1,15 +1,13 @@
 """The columns and plots of a PushGP study, from which other layouts pick."""
 
 import math
-import shlex
-from typing import Any
 
 import numpy as np
 
-from push.options import Options
 from pushgp.runs.record import Curve
 from pushgp.studies.effort import individuals_needed
 from pushgp.studies.layout import Column, Layout, Plot, Row, mean
+from pushgp.studies.replay import replay_advice
 
 
 def _setting(name: str) -> Column:
@@ -128,23 +126,6 @@ EFFORT_NOTE = (
 )
 
 
-def _replay(result: Any) -> str:
-    """The command that runs the program under the limits that it evolved with."""
-    text, defaults = str(result.program), vars(Options())
-    command = ["push", "run", "-e", text, "--dialect", result.program.dialect]
-    words = set(text.lower().replace("(", " ").replace(")", " ").split())
-    for name, value in result.options.items():
-        flag = name.replace("_", "-")
-        if name == "instructions":
-            if words & {"rand", "code.rand", "code_rand", "code.instructions"}:
-                command += [f"--{flag}", " ".join(value)]
-        elif value != defaults[name] and isinstance(value, bool):
-            command += [f"--{flag}" if value else f"--no-{flag}"]
-        elif value != defaults[name]:
-            command += [f"--{flag}", str(value)]
-    return f"To run it as it evolved: {shlex.join(command)} --input ..."
-
-
 LAYOUT = Layout(
     columns=(
         *(_setting("crossover"), _setting("mutation"), RUNS, SUCCESSES, TRAINED, SOLUTION_SIZE),
@@ -167,5 +148,5 @@ LAYOUT = Layout(
         "replications": lambda generation: generation.replications,
         "punts": lambda generation: generation.punts,
     },
-    advice=_replay,
+    advice=replay_advice,
 )
