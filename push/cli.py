@@ -1,7 +1,8 @@
 """The `push` command. The engine is imported only by what needs it."""
 
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,9 +14,14 @@ app = new_app("The Push language. With no command, the REPL.", no_args_is_help=F
 main = entry_point(app)
 
 DialectName = Annotated[
-    str | None, typer.Option(metavar="NAME", help="By default, that of the instructions used.")
+    str | None,
+    typer.Option(metavar="NAME", help="push1, push3 or clojush; else the code's."),
 ]
 Seed = Annotated[int | None, typer.Option(help="Fixes random instructions.")]
+
+
+def _limit(help: str) -> Any:
+    return typer.Option(metavar="N", help=help)  # read as a float, so that 1e6 will do
 
 
 @app.callback(invoke_without_command=True)
@@ -49,12 +55,12 @@ def run(
     seed: Seed = None,
     push_inputs: Annotated[bool | None, typer.Option(help="Start with the inputs pushed.")] = None,
     push_code: Annotated[bool | None, typer.Option(help="Start with the program on CODE.")] = None,
-    number_limit: Annotated[float | None, typer.Option(help="The largest magnitude.")] = None,
-    step_limit: Annotated[float | None, typer.Option(help="The most steps to run.")] = None,
-    point_limit: Annotated[float | None, typer.Option(help="The largest code to build.")] = None,
-    depth_limit: Annotated[float | None, typer.Option(help="The most items on a stack.")] = None,
+    number_limit: Annotated[float | None, _limit("The largest magnitude.")] = None,
+    step_limit: Annotated[float | None, _limit("The most steps to run.")] = None,
+    point_limit: Annotated[float | None, _limit("The largest code to build.")] = None,
+    depth_limit: Annotated[float | None, _limit("The most items on a stack.")] = None,
     length_limit: Annotated[
-        float | None, typer.Option(help="The longest string, vector or printed text.")
+        float | None, _limit("The longest string, vector or printed text.")
     ] = None,
     instructions: Annotated[str | None, typer.Option(help="Those that random code uses.")] = None,
 ) -> None:
@@ -64,6 +70,8 @@ def run(
     """
     if (file is None) == (text is None):
         raise PushError("give a program: either a FILE or -e TEXT")
+    if file and str(file).startswith("(") and not os.path.exists(file):
+        raise PushError(f"there is no file {file!s:.60}; put -e before a program's text")
     flags = {
         "push_inputs": push_inputs,
         "push_code": push_code,
@@ -74,7 +82,7 @@ def run(
         "length_limit": length_limit,
         "instructions": instructions,
     }
-    from push.data.inputs import read_input
+    from push.data.inputs import read_inputs
     from push.debugging.report import show_run
     from push.saving.program_file import load, loads
 
@@ -83,7 +91,7 @@ def run(
     else:
         saved = load(file, dialect)
     options = saved.options | {name: value for name, value in flags.items() if value is not None}
-    values = [read_input(given, saved.program.dialect) for given in inputs or ()]
+    values = read_inputs(inputs or (), saved.program.dialect, saved.extras.get("inputs"))
     show_run(saved.program, trace, as_json, inputs=values, seed=seed, **options)
 
 
@@ -92,7 +100,10 @@ def show_instructions(
     topic: Annotated[
         str | None, typer.Argument(help="An instruction, an operation or a type.")
     ] = None,
-    dialect: Annotated[str | None, typer.Option(metavar="NAME", help="By default, all.")] = None,
+    dialect: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="By default all, or the first that has the topic."),
+    ] = None,
     markdown: Annotated[bool, typer.Option("--markdown", help="The whole reference.")] = False,
     imports: Imports = None,
 ) -> None:

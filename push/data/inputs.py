@@ -1,11 +1,14 @@
 """Values from the text of their literals."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from push.data.literals import read_literal
 from push.errors import ParseError, PushError
-from push.opcodes import BOOLEAN, DATA, EMPTY_VECTOR, LITERAL, VECTORS
+from push.opcodes import BOOLEAN, DATA, EMPTY_VECTOR, INTEGER, LITERAL, STACK_NAMES, VECTORS
 from push.program import Program, parse
+
+_STACKS = {STACK_NAMES[stack]: stack for stack in DATA}
 
 
 def read_items(text: str, dialect: str) -> tuple[Program, ...]:
@@ -22,6 +25,26 @@ def value_on(stack: int, item: Program) -> Any:
     if stack not in DATA:
         return str(item)
     return read_literal(str(item).lower() if stack == BOOLEAN else str(item))
+
+
+def read_inputs(texts: Sequence[str], dialect: str, declared: Any = None) -> list[Any]:
+    """A program's inputs. `declared` is its file's `inputs` line, which may give their types."""
+    values = [read_input(text, dialect) for text in texts]
+    kinds = [*map(str, declared.values())] if isinstance(declared, dict) else []
+    if not values or not kinds or not {*kinds} <= _STACKS.keys():
+        return values
+    if len(values) != len(kinds):
+        wanted = ", ".join(f"{name!r:.60} ({kind})" for name, kind in declared.items())
+        raise PushError(f"give one --input for each of {wanted}")
+    for index, (name, kind) in enumerate(declared.items()):
+        item = parse(texts[index], dialect)
+        if kind == "float" and value_on(INTEGER, item) is not None:
+            values[index] = float(values[index])
+        elif kind == "vector_float" and value_on(_STACKS["vector_integer"], item) is not None:
+            values[index] = [*map(float, values[index])]
+        elif value_on(_STACKS[kind], item) is None:
+            raise PushError(f"the input {name!r:.60} is of type {kind}, and {item!s:.60} is not")
+    return values
 
 
 def read_input(text: str, dialect: str) -> Any:
