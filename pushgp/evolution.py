@@ -11,6 +11,7 @@ from push.atoms import Atoms
 from push.dialects import dialect_named
 from push.draws import subkey
 from push.errors import PushError
+from push.plumbing.importing import import_name
 from push.plumbing.workers import Workers
 from push.program import Program, parse
 from push.saving.portable import from_portable, to_portable
@@ -193,7 +194,7 @@ class Run:
 def as_problem(problem: Any, error: Any = None) -> Problem:
     """Whatever `evolve` accepts, as a `Problem`."""
     if isinstance(problem, str):
-        problem = problem_named(problem)
+        problem = import_name(problem) if ":" in problem else problem_named(problem)
     if isinstance(problem, Problem):
         return problem if error is None else dataclasses.replace(problem, error=error)
     if isinstance(problem, Iterable):

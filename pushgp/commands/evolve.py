@@ -11,7 +11,10 @@ from pushgp.learning import LAYOUT, LEARNER
 from pushgp.problems import descriptions
 from pushgp.settings import Settings
 
-_WHAT = "One of `pushgp problems`, or a file of examples in CSV, TSV or JSON Lines."
+_WHAT = (
+    "One of `pushgp problems`, or your own pushgp.Problem as module:name. "
+    "Or a file of examples in CSV, TSV or JSON Lines."
+)
 
 
 def problems() -> None:
@@ -37,10 +40,10 @@ def evolve(
 ) -> None:
     """Evolve a program for a problem, or for a table of your own."""
     from pushgp.commands.performing import Performer
-    from pushgp.problems import problem_named
+    from pushgp.evolution import as_problem
 
     performer = Performer(out, cluster, as_json)
-    if examples := examples_named(problem, problem_named, target, type, test, fit):
+    if examples := examples_named(problem, as_problem, target, type, test, fit):
         performer.evolve(examples, settings, runs, until_solved, LEARNER, LAYOUT)
     else:
         performer.evolve(problem, settings, runs, until_solved)

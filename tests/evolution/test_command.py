@@ -73,3 +73,13 @@ def test_ctrl_c_shows_the_best_so_far(workers):
     assert process.returncode == 130
     assert json.loads(printed)["generation"] >= 2
     assert "Traceback" not in complaints
+
+
+def test_your_own_problem_by_name(tmp_path):
+    cases = [(x, x * x + 1) for x in range(5)]
+    (tmp_path / "mine.py").write_text(f"squares = {cases}")
+    flags = "--population", 50, "--generations", 1, "--seed", 1, "--out", "run"
+    command("pushgp", "evolve", "mine:squares", *flags, cwd=tmp_path)
+    resumed = command("pushgp", "resume", "run", "--generations", 3, "--json", cwd=tmp_path)
+    expected = pushgp.evolve(cases, population=50, generations=3, seed=1).summary()
+    assert json.loads(resumed.stdout) | {"seconds": 0} == expected | {"seconds": 0}
