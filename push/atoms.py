@@ -8,8 +8,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from push.dialects import Dialect, dialect_named
-from push.dialects.dialect import word_float
+from push.dialects import Dialect, dialect_named, dialect_of
+from push.dialects.dialect import fold, word_float
 from push.errors import PushError, unknown
 from push.instructions.chance import NEW_NAMES, RANDOM_FLOATS, RANDOM_INTEGERS
 from push.opcodes import BOOLEAN, CHAR, FIRST_WORD, FLOAT, INTEGER, LIST, LITERAL, NAME
@@ -107,13 +107,20 @@ def _row(entry: str, dialect: Dialect) -> _Row:
     return op, low, high
 
 
+def _refuse_other_dialect(text: str, dialect: Dialect) -> None:
+    if (other := dialect_of([text])) is not dialect and fold(text) in other.words:
+        raise PushError(f"the atom {text!r} is {other.name}, but the dialect is {dialect.name}")
+
+
 def _atom(text: str, dialect: Dialect) -> tuple[int, int]:
     if text.lower() == CLOSE:
         return LIST, 0
     try:
         op, value = dialect.read_atom(text)
     except ValueError as error:
+        _refuse_other_dialect(text, dialect)
         raise PushError(f"atom {text!r}: {error}") from None
     if op == LITERAL + NAME and value < 0:  # far more often a misspelt instruction than a name
+        _refuse_other_dialect(text, dialect)
         raise unknown(f"{dialect.name} instruction", text, [*dialect.words, *dialect.literals])
     return op, -value if op == LITERAL + BOOLEAN else value

@@ -27,7 +27,7 @@ def unknown(what: str, given: object, known: Iterable[str]) -> PushError:
     names = list(known)
     word = str(given).lower()
     longer = [name for name in names if len(word) > 2 and name.startswith(word)]
-    nearest = difflib.get_close_matches(word, longer or names, n=1, cutoff=0 if longer else 0.5)
+    nearest = difflib.get_close_matches(word, longer or names, n=1, cutoff=0 if longer else 0.6)
     if nearest:
         return PushError(f"unknown {what} {given!r}; did you mean {nearest[0]!r}?")
     listed = ", ".join(names[:40]) + (", ..." if len(names) > 40 else "")

@@ -101,7 +101,13 @@ class Breeder:
         operator, dialect = self.operators[row], dialect_named(self._atoms.dialect)
         assert callable(operator)
         parents = [Program(nodes, dialect) for nodes in trees[: self._parents[row]]]
-        child = as_program(operator(*parents, rng), dialect.name)
+        try:
+            child = as_program(operator(*parents, rng), dialect.name)
+        except Exception as error:
+            name = getattr(operator, "__name__", operator)
+            given = " and ".join(f"{parent!s:.200}" for parent in parents)
+            cause = f"{type(error).__name__}: {error}"
+            raise PushError(f"operator {name} failed on {given}: {cause}") from error
         oversize = child.size > self.room
         mixing.count(tally, row, child.size - parents[0].size, oversize, False)
         return trees[0] if oversize else child.nodes

@@ -12,6 +12,7 @@ import pytest
 
 import push
 import pushgp
+from push.data.inputs import read_inputs
 from push.plumbing.importing import import_module
 from push.plumbing.workers import Workers, interruption
 from push.repl import session_file
@@ -38,6 +39,15 @@ from tests.processes import command
         (lambda: pushgp.evolve([(1, 2)], test=5), "cases must be a list"),
         (lambda: pushgp.evolve("5-multiplexor"), "did you mean '6-multiplexer'"),
         (lambda: pushgp.evolve("7-parity"), "did you mean 'even-7-parity'"),
+        (lambda: pushgp.evolve("sextic", progress=True), "the choices are method, population"),
+        (lambda: pushgp.evolve(np.ones((4, 2))), r"pushgp.Problem\(inputs, outputs\)"),
+        (lambda: pushgp.evolve("sextic", atoms="INTEGER.+"), "is push3, but the dialect is push1"),
+        (lambda: pushgp.evolve([("a", "b")], atoms="dup"), "is push1, but the dialect is clojush"),
+        (lambda: pushgp.evolve(lambda program: 1 / 0), "error function failed on .*ZeroDivision"),
+        (
+            lambda: pushgp.evolve("sextic", population=5, operators={lambda p, rng: 1 / 0: 1}),
+            "operator <lambda> failed on .*ZeroDivisionError",
+        ),
         (lambda: pushgp.resume(__file__), "is not a run folder"),
         (lambda: operators.fair_mutation("(1)", "a"), "rng must be a NumPy generator"),
         (lambda: operators.fair_crossover("(1)", None, 1), "not NoneType"),
@@ -95,6 +105,27 @@ def test_advice_can_be_pasted_into_a_shell(tmp_path):
     pushgp.evolve("sextic", population=5, generations=0, out=tmp_path / "my run")
     with pytest.raises(push.PushError, match=r"`pushgp resume '.*my run'`"):
         pushgp.evolve("sextic", out=tmp_path / "my run")
+
+
+def test_a_program_in_place_of_a_file():
+    assert "put -e before" in command("push", "run", "(2 3 +)").stderr
+
+
+def test_inputs_take_the_types_that_the_file_declares(tmp_path):
+    inputs = {"side": "float", "sizes": "vector_float"}
+    code = "(in1 in2 vector_float_first float_mult)"
+    push.save(path := tmp_path / "best.push", code, extras={"inputs": inputs})
+    assert "float: 6.0" in command("push", "run", path, "--input", 3, "--input", "[2]").stdout
+
+
+@pytest.mark.parametrize(
+    ("texts", "message"),
+    [(["1"], "one --input for each of 'a' .float., 'b'"), (["1", "2.5"], "'b' is of type integer")],
+)
+def test_inputs_that_the_file_rules_out(texts, message):
+    with pytest.raises(push.PushError, match=message):
+        read_inputs(texts, "clojush", {"a": "float", "b": "integer"})
+    assert read_inputs(texts, "clojush", {"a": "a note of the user's own"})[0] == 1
 
 
 @pytest.mark.parametrize("name", ["push", "pushgp", "cgp"])

@@ -118,5 +118,5 @@ def _check_declared(needs: dict[str, Any], dialect: Dialect) -> None:
             module = ascii(str(reference).rpartition(":")[0])[1:-1]
             raise PushError(
                 f"it needs the instruction {spelling!r} from the module {module}. If you trust "
-                f"that module, give `--import {module}`, or import it first"
+                f"that module, give `--import {module}` (or its file's path), or import it first"
             )

@@ -161,7 +161,11 @@ class FunctionEvaluator:
         return Scores(np.array([errors.sum() for errors in found]), table, True)
 
     def _errors(self, program: Program) -> Errors:
-        returned = self._error(program)
+        try:
+            returned = self._error(program)
+        except Exception as raised:
+            cause = f"{type(raised).__name__}: {raised}"
+            raise PushError(f"the error function failed on {program!s:.200}: {cause}") from raised
         errors = np.asarray(returned)
         if errors.dtype.kind == "O" and all(isinstance(e, int | float) for e in errors.flat):
             errors = errors.astype(float)

@@ -197,6 +197,8 @@ class Problem:
 def _unzipped(cases: Iterable[Any]) -> tuple[list[Any], list[Any]]:
     if not isinstance(cases, Iterable):
         raise PushError(f"cases must be a list of (inputs, output) pairs, not {cases!r:.60}")
+    if getattr(cases, "ndim", 1) > 1:
+        raise PushError("give an array or a data frame as pushgp.Problem(inputs, outputs)")
     pairs = list(cases)
     for number, pair in enumerate(pairs):
         if not isinstance(pair, list | tuple) or len(pair) != 2:

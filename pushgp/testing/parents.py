@@ -37,7 +37,10 @@ class Parents:
         listed = isinstance(source, Iterable) and not isinstance(source, str)
         pool = [_parsed(parent) for parent in source] if listed else []
         if not pool:
-            raise PushError("parents must be a non-empty list, or a function of rng that makes one")
+            raise PushError(
+                "parents must be a non-empty list, or a function of rng that makes one; "
+                "for a problem's programs, give testing.evolved_parents(problem)"
+            )
         return cls(
             description or f"drawn from the {len(pool):,} given",
             lambda rng, count: [pool[at] for at in rng.integers(len(pool), size=count).tolist()],
