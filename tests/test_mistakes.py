@@ -107,6 +107,16 @@ def test_advice_can_be_pasted_into_a_shell(tmp_path):
         pushgp.evolve("sextic", out=tmp_path / "my run")
 
 
+def test_predict_with_its_arguments_swapped(tmp_path):
+    assert "folder first" in command("pushgp", "predict", "new.csv", tmp_path).stderr
+
+
+def test_help_shows_values_as_they_are_typed():
+    shown = " ".join(command("cgp", "evolve", "--help").stdout.split())
+    assert "--population N" in shown and "--constraints N" not in shown
+    assert "Default: 2-6." in shown
+
+
 def test_a_program_in_place_of_a_file():
     assert "put -e before" in command("push", "run", "(2 3 +)").stderr
 

@@ -16,7 +16,7 @@ _PARENTS, _LARGEST = 1000, 50
 def fairness(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[OPERATOR]...", help="Such as fair-crossover. All if left out."),
+        typer.Argument(metavar="OPERATOR", help="Such as fair-crossover. All if left out."),
     ] = None,
     problem: Annotated[str, typer.Option(metavar="P", help="Whose trees.")] = "6-multiplexer",
     constraints: Annotated[Path | None, typer.Option(help="A CGP 2.1 interface file.")] = None,

@@ -27,7 +27,7 @@ _BOUND = "Also look for a child whose size differs from its parent's by more tha
 
 
 def fairness(
-    names: Annotated[list[str] | None, typer.Argument(metavar="[OPERATOR]...", help=_NAMES)] = None,
+    names: Annotated[list[str] | None, typer.Argument(metavar="OPERATOR", help=_NAMES)] = None,
     tolerance: Annotated[float, typer.Option(help="The mean change allowed, in points.")] = 0.02,
     error_rate: Annotated[float, typer.Option(help="The chance of a wrong verdict.")] = 0.01,
     parents: Annotated[str | None, typer.Option(help=_PARENTS)] = None,

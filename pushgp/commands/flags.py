@@ -62,9 +62,10 @@ def with_settings(kind: type[Configuration]) -> Callable[[Command], Command]:
 
 
 def _flag(field: dataclasses.Field[Any]) -> inspect.Parameter:
-    default = "" if field.default is None else f" Default: {str(field.default).lower()}."
+    ends = field.default if isinstance(field.default, tuple) else [field.default]  # as in 2-6
+    default = "" if field.default is None else f" Default: {'-'.join(map(str, ends)).lower()}."
     kind = bool if field.metadata["read"] is switch else str
-    metavar = None if kind is bool else "N" if "int" in str(field.type) else "VALUE"
+    metavar = None if kind is bool else "N" if field.type in (int, int | None) else "VALUE"
     option = typer.Option(help=field.metadata["help"] + default, metavar=metavar)
     return _parameter(field.name, Annotated[kind | None, option])
 

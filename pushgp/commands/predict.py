@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from push.errors import PushError
 from push.plumbing.commands import Imports
 
 _FROM = "A folder that `evolve TABLE --out` made, or the program saved in it."
@@ -26,6 +27,8 @@ def predict(
     from pushgp.learning.loading import load
     from pushgp.tables import read_inputs
 
+    if table.is_dir():
+        raise PushError(f"{table} is a folder; give the run's folder first, and then the table")
     model = load(directory)
     rows = read_inputs(table, model.inputs)
     answers = model.answers([column.values for column in rows.inputs])

@@ -50,6 +50,8 @@ def examples_named(
             find_problem(name)
             raise PushError(f"--{given[0]} goes with a table, and {name} is a problem")
         return None
+    if name.lower().endswith(".toml"):
+        raise PushError(f"{name} is not a table; settings go to --config, and a study to `study`")
     examples, notes = examples_in(name, **flags)
     for note in notes:
         typer.echo(f"Note: {note}", err=True)

@@ -81,7 +81,8 @@ def find_function(reference: str) -> Any:
     try:
         return import_name(reference)
     except PushError as error:
-        raise PushError(f"{error}. The runs need {reference}; put it on the Python path") from None
+        advice = "put it on the Python path, or give `pushgp resume` its file as --import"
+        raise PushError(f"{error}. The runs need {reference}; {advice}") from None
 
 
 def from_json(text: str | bytes, arrays: Any = None, find: Callable[[str], Any] = str) -> Any:

@@ -1,9 +1,11 @@
 """Advice on running an evolved program again."""
 
 import shlex
+import sys
 from typing import Any
 
 from push.options import Options
+from push.saving.header import header_for
 
 
 def replay_advice(result: Any) -> str:
@@ -20,4 +22,13 @@ def replay_advice(result: Any) -> str:
             command += [f"--{flag}" if value else f"--no-{flag}"]
         elif value != defaults[name]:
             command += [f"--{flag}", str(value)]
+    header = header_for("program", result.program.dialect, [result.program], result.options, {})
+    for module in dict.fromkeys(name.rpartition(":")[0] for name in header.needs.values()):
+        command += ["--import", _importable(module)]
     return f"To run it as it evolved: {shlex.join(command)} --input ..."
+
+
+def _importable(module: str) -> str:
+    """A lone file goes by its path, as its folder need not be on the Python path."""
+    found = sys.modules.get(module)
+    return str(found.__file__) if found and not found.__package__ else module

@@ -7,7 +7,7 @@ import pytest
 
 import pushgp
 
-from ..processes import command, environment
+from ..processes import ROOT, command, environment
 
 KEYS = "seed solved generation program size train_error test_error individuals seconds".split()
 
@@ -41,6 +41,7 @@ def test_flags_files_and_keywords_agree(tmp_path):
         ("sextic --populaton 5", "--population"),
         ("sextic --population many", "population must be a whole number"),
         ("sextic --config missing.toml", "cannot read missing.toml"),
+        ("mine.toml", "settings go to --config"),
     ],
 )
 def test_bad_input_exits_with_2(arguments, message):
@@ -55,6 +56,14 @@ def test_the_command_shown_runs_the_solution():
     replay = printed[printed.rindex("push run") :].splitlines()[0].removesuffix("...")
     stacks = json.loads(command(*shlex.split(replay), 3, "--json").stdout)["stacks"]
     assert stacks["integer"][-1] == 3**6 - 2 * 3**4 + 3**2
+
+
+def test_the_command_shown_imports_your_instructions():
+    own = "--import", ROOT / "examples" / "own_instruction.py", "--atoms", "gcd", "--seed", 1
+    printed = command("pushgp", "evolve", "sextic", *own, "--generations", 0).stdout
+    replay = printed[printed.rindex("push run") :].splitlines()[0].removesuffix("...")
+    done = command(*shlex.split(replay), 21, "--input", 6, "--json")
+    assert json.loads(done.stdout)["stacks"]["integer"] == [3]
 
 
 @pytest.mark.parametrize("workers", ["1", "2"])
