@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import is_dataclass
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -100,6 +101,8 @@ def fingerprint(value: Any) -> str:
         members = [getattr(value, name) for name in vars(value) if not name.startswith("_")]
         methods = [member for member in members if isinstance(member, FunctionType)]
         return f"{value!r}{getattr(value, '_fields', '')}{fingerprint(methods)}"
+    if is_dataclass(value):  # such as the instruction `sin`, which `math.sin` seems to name
+        return fingerprint([*vars(value).values()])
     if isinstance(value, CodeType):
         return f"{value.co_code!r}{value.co_names}{fingerprint(value.co_consts)}"
     if isinstance(value, tuple | list):

@@ -75,3 +75,28 @@ def test_an_install_folder_that_cannot_be_written(install, tmp_path):
 def test_bounds_checks_are_not_skipped_by_a_warm_cache(install):
     assert install(OVERRUN, NUMBA_BOUNDSCHECK="0")[0] == "4"
     assert "IndexError" in install(OVERRUN, NUMBA_BOUNDSCHECK="1")[0]
+
+
+FINGERPRINTS = """
+import importlib, pkgutil
+import cgp, push, pushgp
+from push.dialects import CLOJUSH
+from push.engine import entries
+from push.native.cache import fingerprint
+from push.vocabulary import WORDS
+
+for word in WORDS.values():
+    for own, instruction in word.variants.items():
+        print(word.spelling, fingerprint(entries._entry(instruction, own)))
+for package in (push, pushgp, cgp):
+    for found in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
+        for name, value in vars(importlib.import_module(found.name)).items():
+            if "nogil" in getattr(value, "targetoptions", ()):
+                print(found.name, name, fingerprint(value))
+"""
+
+
+def test_every_kernel_has_one_fingerprint_in_all_processes():
+    one, other = (python(FINGERPRINTS, PYTHONHASHSEED=seed).stdout.splitlines() for seed in "12")
+    assert len(one) > 700
+    assert set(one) - set(other) == set()
