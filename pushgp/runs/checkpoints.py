@@ -39,7 +39,7 @@ def restore(run: System, checkpoint: bytes, source: object) -> None:
         except PushError as error:  # such as a program that does not parse
             raise ValueError(error) from error
         require_numbers(run.history)
-        if not run.history:
+        if not fields["state"]["history"]:
             raise ValueError("it has no generation")
 
 
