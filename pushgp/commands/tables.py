@@ -12,6 +12,11 @@ from pushgp.learning.naming import examples_in, is_table
 if TYPE_CHECKING:
     from pushgp.learning.examples import Examples
 
+_NOT_TABLES = {
+    ".toml": "settings go to --config, and a study to `study`",
+    ".py": "give the problem in it as FILE.py:name",
+}
+
 Targets = Annotated[
     list[str] | None,
     typer.Option(
@@ -50,8 +55,8 @@ def examples_named(
             find_problem(name)
             raise PushError(f"--{given[0]} goes with a table, and {name} is a problem")
         return None
-    if name.lower().endswith(".toml"):
-        raise PushError(f"{name} is not a table; settings go to --config, and a study to `study`")
+    if advice := _NOT_TABLES.get(Path(name).suffix.lower()):
+        raise PushError(f"{name} is not a table; {advice}")
     examples, notes = examples_in(name, **flags)
     for note in notes:
         typer.echo(f"Note: {note}", err=True)

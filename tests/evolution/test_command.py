@@ -42,6 +42,7 @@ def test_flags_files_and_keywords_agree(tmp_path):
         ("sextic --population many", "population must be a whole number"),
         ("sextic --config missing.toml", "cannot read missing.toml"),
         ("mine.toml", "settings go to --config"),
+        ("mine.py", "as FILE.py:name"),
     ],
 )
 def test_bad_input_exits_with_2(arguments, message):
