@@ -36,7 +36,7 @@ def load(path: str | os.PathLike[str]) -> Model:
 def saved_columns(fields: dict[str, Any]) -> tuple[dict[str, str], dict[str, str]]:
     """The inputs and the targets that a file's header gives."""
     if "inputs" not in fields:
-        raise PushError("it names no columns, as it was not evolved from a table")
+        raise PushError("it names no columns; only `evolve TABLE --out` saves a program that does")
     for key in ("inputs", "targets"):
         types = fields.get(key)
         if not (isinstance(types, dict) and types and {*map(str, types.values())} <= TYPES.keys()):

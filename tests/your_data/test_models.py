@@ -84,7 +84,7 @@ def test_bad_calls_are_named(use, cause):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("(1 2 +)", "not evolved from a table"),
+        ("(1 2 +)", "names no columns; only `evolve TABLE --out`"),
         (PUSH.replace('["float"]', '["integer"]'), "outputs"),
         (PUSH.replace('"cost": "float"', '"cost": "real"'), "targets"),
         (TREE.replace("formula 1", "formula 2"), "version 2"),
