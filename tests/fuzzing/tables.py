@@ -100,7 +100,11 @@ def _facts(table):
 def _check_written(table):
     (sheet,), file = table.sheets, io.StringIO(newline="")
     table.write_csv(file, {})
-    _, *rows = csv.reader(io.StringIO(file.getvalue(), newline=""), strict=True)
+    limit = csv.field_size_limit(2**30)  # a cell from JSON may be longer than one from CSV
+    try:
+        _, *rows = csv.reader(io.StringIO(file.getvalue(), newline=""), strict=True)
+    finally:
+        csv.field_size_limit(limit)
     assert len(rows) == len(table)
     for cells, written in zip(sheet.columns, zip(*rows, strict=True), strict=True):
         for cell, text in zip(cells.to_pylist(), written, strict=True):
