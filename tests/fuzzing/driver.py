@@ -13,7 +13,7 @@ import psutil
 
 from grammar import PushError
 
-MEGABYTES = 1500
+MEGABYTES = 2000  # compiling every instruction with bounds checks takes most of it
 SECONDS_EACH = 10
 TARGETS = sorted(
     path.stem
