@@ -16,10 +16,10 @@ from threadpoolctl import threadpool_limits
 import cgp
 import pushgp
 from benchmarks.timing import Peers, command, scaling
-from pushgp.evolution import Run
-from pushgp.runs.checkpoints import checkpoint_of, restore
-from pushgp.runs.folder import Folder
-from pushgp.runs.parallel import RECORDS
+from pushgp.representation import Run
+from pushgp.studies.folders.checkpoints import checkpoint_of, restore
+from pushgp.studies.folders.folder import Folder
+from pushgp.studies.running.batch import RECORDS
 from pushgp.tables import read_table
 
 BRIEF = {"generations": 3, "seed": 1, "workers": 1}

@@ -7,17 +7,17 @@ import numpy as np
 
 import pushgp
 from benchmarks.timing import Peers, scaling
-from push.atoms import Atoms
 from push.dialects import dialect_named
+from push.dialects.atoms import Atoms
 from push.plumbing.workers import Workers
 from pushgp import operators, testing
-from pushgp.breeding import Breeder
+from pushgp.core.population import Population
+from pushgp.core.selection.methods import SELECTIONS
 from pushgp.evaluation import Evaluator, Referee
-from pushgp.population import Population
 from pushgp.problems.atoms import PAPER_ATOMS
-from pushgp.selection.methods import SELECTIONS
-from pushgp.simplification import simplify
+from pushgp.variation.breeding import Breeder
 from pushgp.variation.plushy import Translator
+from pushgp.variation.simplification import simplify
 
 POINTS = 10, 100, 1000, 5000
 POPULATIONS = 100, 1000, 10_000, 100_000

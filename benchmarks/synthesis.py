@@ -6,11 +6,11 @@ import numpy as np
 
 import pushgp
 from benchmarks.timing import Peers, best_seconds, compare
-from push.data.literals import literal_text
+from push.language.literals import literal_text
 from push.plumbing.workers import Workers
+from pushgp.core.population import Population
+from pushgp.core.sampling import random_sample
 from pushgp.evaluation import Evaluator
-from pushgp.population import Population
-from pushgp.selection.downsampling import random_sample
 
 PROBLEMS = "fizz-buzz", "fuel-cost", "substitution-cipher"
 SEED, GENERATIONS = 1, 100

@@ -4,7 +4,7 @@ from push.plumbing.launching import launch
 
 
 def main() -> None:
-    launch("cgp.cli")
+    launch("cgp.cli.app")
 
 
 if __name__ == "__main__":

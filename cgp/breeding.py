@@ -17,11 +17,11 @@ from cgp.operators.tables import Tables
 from cgp.operators.variation import is_crossover, vary
 from cgp.selection import select
 from cgp.trees.evaluation import Evaluator, error
-from push import tree
-from push.draws import below, between, mix
+from push.language import tree
+from push.language.rng import below, between, mix
 from push.native import Pointer, copy, inline, kernel, pointer
-from pushgp.mixing import Tally, Thresholds, count, draw
-from pushgp.population import Population
+from pushgp.core.mixing import Tally, Thresholds, count, draw
+from pushgp.core.population import Population
 
 _DUPLICATE_TRIES = 100
 

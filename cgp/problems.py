@@ -17,8 +17,8 @@ from cgp.trees.functions import Functions, as_functions
 from cgp.trees.language import Language
 from push.errors import PushError, unknown
 from push.plumbing.importing import import_name
-from pushgp.configuration import choice
-from pushgp.learning.naming import is_table
+from pushgp.core.configuration import choice
+from pushgp.learn.naming import is_table
 
 HIT = 0.01  # a numeric answer this close is one of Koza's hits
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from cgp.constraints.sets import MutationSets, Weights
 from cgp.settings import Settings
-from push.tree import NODE, Nodes
-from pushgp.runs.damage import checked_array
+from push.language.tree import NODE, Nodes
+from pushgp.core.validation import checked_array
 
 _LIGHTEST, _HEAVIEST = 1e-200, 1e100  # beyond any run's weights, and safe to sum and to scale
 

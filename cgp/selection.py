@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from cgp.operators.tables import spin
 from cgp.settings import Settings
-from push.draws import Stream
+from push.language.rng import Stream
 from push.native import inline, pointer
-from pushgp.selection.tournaments import tournament
+from pushgp.core.selection.tournaments import tournament
 
 _FAVOURED_PICKS = 0.8  # over-selection's share of picks for the top group
 

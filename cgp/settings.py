@@ -7,7 +7,7 @@ from typing import Any
 from cgp.constraints.rules import Constraints, as_constraints
 from push.errors import PushError
 from push.plumbing.workers import MAX_WORKERS
-from pushgp.configuration import Configuration, choice, real, setting, switch, whole
+from pushgp.core.configuration import Configuration, choice, real, setting, switch, whole
 
 SELECTIONS = ("tournament", "proportionate", "over-selection")
 ADAPTATIONS = ("none", "ams", "ams-relative", "acgp")

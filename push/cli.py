@@ -82,8 +82,8 @@ def run(
         "length_limit": length_limit,
         "instructions": instructions,
     }
-    from push.data.inputs import read_inputs
-    from push.debugging.report import show_run
+    from push.debugger.report import show_run
+    from push.dialects.inputs import read_inputs
     from push.saving.program_file import load, loads
 
     if file is None or str(file) == "-":
@@ -108,7 +108,7 @@ def show_instructions(
     imports: Imports = None,
 ) -> None:
     """List the instructions, or explain one."""
-    from push.debugging import reference
+    from push.debugger import reference
     from push.dialects import DIALECTS, dialect_named
 
     chosen = list(DIALECTS.values()) if dialect is None else [dialect_named(dialect)]

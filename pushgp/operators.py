@@ -6,8 +6,8 @@ parents alone and ignores the size ceiling, which breeding applies. A mutation's
 the paper's for Push1, and otherwise to the whole dialect.
 """
 
-from push.draws import between
-from push.tree import any_point, koza_point, size
+from push.language.rng import between
+from push.language.tree import any_point, koza_point, size
 from pushgp.variation.declaration import crossover, definitions, mutation
 from pushgp.variation.plans import Plan, donor, parent
 from pushgp.variation.random_programs import random_code as random_code

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from push.errors import PushError
-from push.options import LIMIT_RANGES, OPTION_NAMES, Options, split_entries
+from push.language.options import LIMIT_RANGES, OPTION_NAMES, Options, split_entries
 from push.plumbing.importing import import_name
 from push.plumbing.workers import MAX_WORKERS
-from pushgp.configuration import Configuration, choice, real, setting, switch, whole
-from pushgp.selection.methods import SELECTIONS
+from pushgp.core.configuration import Configuration, choice, real, setting, switch, whole
+from pushgp.core.selection.methods import SELECTIONS
 
 STYLES = ("naive", "node-selection", "fair")
 MAX_SIZE = 1_000_000

@@ -12,13 +12,13 @@ import pytest
 
 import push
 import pushgp
-from push.data.inputs import read_inputs
+from push.dialects.inputs import read_inputs
 from push.plumbing.importing import import_module
 from push.plumbing.workers import Workers, interruption
 from push.repl import session_file
 from push.repl.session import Session
 from pushgp import operators
-from pushgp.runs.pools import Threads
+from pushgp.studies.running.pools import Threads
 from tests.processes import command
 
 

@@ -11,20 +11,20 @@ from numpy.typing import NDArray
 
 from cgp.adaptation.distribution import count_pairs, normalised, updated
 from cgp.constraints.writing import interface_file
-from cgp.evolution import Run
-from cgp.learning.tasks import sampled_problem, usual_settings
+from cgp.learn.tasks import sampled_problem, usual_settings
+from cgp.representation import Run
 from cgp.restoring import checked_weights
-from cgp.results import Result
+from cgp.result import Result
 from cgp.settings import AceSettings, Settings
 from cgp.trees.formula import parse
-from push.draws import subkey
 from push.errors import PushError
-from pushgp.learning.examples import Examples
-from pushgp.runs.plan import Cell, Plan
-from pushgp.runs.record import Record
+from push.language.rng import subkey
+from pushgp.core.timing import timed
+from pushgp.learn.examples import Examples
+from pushgp.studies.folders.plan import Cell, Plan
+from pushgp.studies.folders.record import Record
 from pushgp.studies.layout import mean
 from pushgp.studies.outcome import carry_out
-from pushgp.timing import timed
 
 
 @dataclass(frozen=True)
@@ -172,7 +172,7 @@ class Ace:
         )
 
 
-_TRIAL = f"{__name__}:{Trial.__name__}"
+_TRIAL = "cgp/ace-trial"
 
 
 def _standing(summary: dict[str, Any]) -> tuple[float, int]:

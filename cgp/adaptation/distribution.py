@@ -7,9 +7,9 @@ from cgp.constraints.normal_form import MIN_WEIGHT, ROOT
 from cgp.constraints.sets import MutationSets, Weights
 from cgp.operators.tables import Tables
 from cgp.settings import Settings
-from push import tree
+from push.language import tree
 from push.native import Pointer, compiled, inline, kernel, pointer
-from pushgp.population import Population
+from pushgp.core.population import Population
 
 
 @inline

@@ -5,8 +5,8 @@ Each function returns the subtree's root, or -1 if the donor has none for the pl
 
 from cgp.operators.growth import Scratch
 from cgp.operators.tables import Tables, spin
-from push import tree
-from push.draws import Stream, uniform
+from push.language import tree
+from push.language.rng import Stream, uniform
 from push.native import Pointer, compiled, inline, pointer
 from pushgp.variation.subtrees import fair_range
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from cgp.operators.counting import ONE, REST
 from cgp.operators.tables import Tables, spin
-from push import tree
-from push.draws import Stream, between
+from push.language import tree
+from push.language.rng import Stream, between
 from push.native import Pointer, compiled, inline, pointer
 from push.native.primitives import as_word
 

@@ -5,7 +5,7 @@ from cgp.operators.declaration import OPERATORS, Plan, crossover, mutation
 from cgp.operators.growth import Scratch, grow, grow_exactly, pick_size
 from cgp.operators.tables import Tables
 from cgp.settings import Settings
-from push.draws import below, between
+from push.language.rng import below, between
 from push.native import Pointer, compiled, pointer
 from pushgp.variation.subtrees import fair_range
 

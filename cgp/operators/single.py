@@ -16,8 +16,8 @@ from cgp.settings import Settings
 from cgp.trees.formula import Tree
 from cgp.trees.language import Language
 from push.errors import PushError
+from push.language.tree import NODE, Nodes
 from push.native import kernel, pointer
-from push.tree import NODE, Nodes
 
 
 @kernel

@@ -9,9 +9,9 @@ from cgp.constraints.normal_form import ROOT
 from cgp.constraints.sets import MutationSets, Weights
 from cgp.operators.counting import count_trees
 from cgp.settings import Settings
-from push import tree
-from push.draws import Stream, uniform
 from push.errors import PushError
+from push.language import tree
+from push.language.rng import Stream, uniform
 from push.native import Pointer, inline, pointer
 
 _FEW = 128  # entries of a wheel: counting so few is quicker than bisecting them

@@ -6,7 +6,7 @@ from cgp.operators.declaration import Operator, Plan
 from cgp.operators.growth import Scratch
 from cgp.operators.named import OPERATORS
 from cgp.operators.tables import Tables, locate
-from push import tree
+from push.language import tree
 from push.native import Pointer, copy, inline, pointer
 from push.native.loops import unrolled
 

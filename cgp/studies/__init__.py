@@ -1,7 +1,7 @@
 """The studies of `cgp study`, and how CGP's results are shown."""
 
-RUN, ACE = "cgp.evolution:Run", "cgp.adaptation.ace:Ace"  # systems, as run folders name them
-STANDARD, ACE_LAYOUT = "cgp.studies.standard:LAYOUT", "cgp.studies.ace:LAYOUT"
+RUN, ACE = "cgp/run", "cgp/ace"  # systems, as run folders name them
+STANDARD, ACE_LAYOUT = "cgp/layout/standard", "cgp/layout/ace"
 
 STUDIES = {
     "constraints": "cgp.studies.multiplexer:CONSTRAINTS",

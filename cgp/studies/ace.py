@@ -9,7 +9,7 @@ from cgp.constraints.writing import weights_table
 from cgp.settings import OBJECTIVES
 from cgp.studies import ACE
 from cgp.studies.standard import BEST_HITS, hits_by_generation
-from pushgp.runs.record import Curve, Record
+from pushgp.studies.folders.record import Curve, Record
 from pushgp.studies.layout import Column, Layout, Plot, Row, mean
 from pushgp.studies.standard import RUNS, SOLUTION_SIZE, SUCCESSES
 from pushgp.studies.study import Study
@@ -119,5 +119,5 @@ STUDY = Study(
     runs=5,
     name="ace",
     system=ACE,
-    layout=f"{__name__}:LAYOUT",
+    layout="cgp/layout/ace",
 )

@@ -67,9 +67,7 @@ AMS_LAYOUT = dataclasses.replace(
         *LAYOUT.notes,
     ),
 )
-AMS = _study(
-    "ams", f"{__name__}:AMS_LAYOUT", variants=_TABLE_1 | _CROSSOVER_STEPS | _MUTATION_STEPS
-)
+AMS = _study("ams", "cgp/layout/ams", variants=_TABLE_1 | _CROSSOVER_STEPS | _MUTATION_STEPS)
 
 # The paper gives neither the population nor the selection method.
 AMS_READINGS = _study(

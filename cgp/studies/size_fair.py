@@ -37,5 +37,5 @@ STUDY = Study(
     runs=100,
     name="size-fair",
     system=RUN,
-    layout=f"{__name__}:LAYOUT",
+    layout="cgp/layout/size-fair",
 )

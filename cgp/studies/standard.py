@@ -5,9 +5,9 @@ import math
 import numpy as np
 from scipy.special import stdtrit
 
-from pushgp.runs.record import Curve
 from pushgp.studies import standard
 from pushgp.studies.effort import wilson
+from pushgp.studies.folders.record import Curve
 from pushgp.studies.layout import Column, Layout, Plot, Row, mean
 
 

@@ -11,10 +11,10 @@ from cgp.trees.functions import Function
 from cgp.trees.gates import GATE, gate_for, run_gate
 from cgp.trees.language import Language
 from cgp.trees.lifting import LANES, floats, kernel_address, words
-from push import tree
+from push.language import tree
 from push.native import Pointer, compiled, copy, inline, kernel, pointer
 from push.native.primitives import call, count_bits
-from pushgp.distances import absolute_error
+from pushgp.evaluation.distances import absolute_error
 
 BLOCK = 8 * LANES
 METRICS = ("absolute", "squared", "scaled", "misses")

@@ -13,7 +13,7 @@ from cgp.trees.evaluation import ABSOLUTE, answer, as_columns, new_evaluator
 from cgp.trees.functions import BOOLEAN, NUMERIC, SYMBOLS, Functions, as_functions
 from cgp.trees.language import Language, quoted, unquoted
 from push.errors import ParseError, PushError, unknown
-from push.tree import NODE, Nodes
+from push.language.tree import NODE, Nodes
 from pushgp.tables.names import match
 
 _INFIX = {"add": (" + ", 1), "sub": (" - ", 1), "mul": ("*", 2), "div": ("/", 2)}  # and precedence

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from push.errors import PushError, unknown
-from push.options import split_entries
+from push.language.options import split_entries
 from push.plumbing.importing import import_name, reference_to
 
 MAX_ARITY = 6

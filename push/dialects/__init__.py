@@ -3,20 +3,21 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from push.data.outputs import register_named
+import lazy_loader
+
 from push.dialects.clojure import left_out
 from push.dialects.dialect import CLOJURE_LITERALS, Dialect, fold
 from push.dialects.push1 import PUSH1
 from push.dialects.push3 import PUSH3
 from push.errors import PushError, unknown
-from push.plumbing.lazy import lazy_names
+from push.language.outputs import register_named
 
 if TYPE_CHECKING:
     from push.dialects.clojush import CLOJUSH
 
 __all__ = ["CLOJUSH", "DIALECTS", "PUSH1", "PUSH3", "Dialect", "dialect_named", "dialect_of"]
 
-__getattr__ = lazy_names(__name__, {"clojush": ["CLOJUSH"]})
+__getattr__ = lazy_loader.attach(__name__, submod_attrs={"clojush": ["CLOJUSH"]})[0]
 
 
 class _Dialects(Mapping[str, Dialect]):

@@ -4,15 +4,13 @@ import math
 import re
 from dataclasses import dataclass, field
 
-from push import vocabulary
-from push.data import pool
-from push.data.literals import literal_text, read_literal
-from push.data.outputs import output_name, register_named
-from push.data.values import stack_of
+from push.dialects import vocabulary
 from push.dialects.dialect import Atom, Dialect, scalar_atom
+from push.engine import pool
 from push.engine.layout import Machine
 from push.errors import unknown
-from push.opcodes import (
+from push.language.literals import literal_text, read_literal
+from push.language.opcodes import (
     CHAR,
     DATA,
     FIRST_WORD,
@@ -26,7 +24,9 @@ from push.opcodes import (
     output_stack,
     register,
 )
-from push.state import Char
+from push.language.outputs import output_name, register_named
+from push.language.state import Char
+from push.language.values import stack_of
 
 _TYPE = "(exec|code|zip|integer|float|boolean|char|string|genome|vector_[a-z]+)"
 _LEFT_OUT = {

@@ -1,12 +1,11 @@
 """Clojush, the dialect of today's PushGP. Each word has one type, and is spelt type_operation."""
 
-from push import opcodes
 from push.dialects.clojure import ClojureDialect
 from push.dialects.common import EQUAL
+from push.dialects.vocabulary import add_word, on
 from push.instructions import (
     arithmetic,
     booleans,
-    chance,
     chars,
     clojush_code,
     control,
@@ -17,14 +16,16 @@ from push.instructions import (
     numbers,
     points,
     printing,
+    push_all,
+    random,
     searches,
     sequences,
     sorting,
-    spreading,
     stack,
     strings,
 )
-from push.opcodes import (
+from push.language import opcodes
+from push.language.opcodes import (
     BOOLEAN,
     CHAR,
     CODE,
@@ -43,7 +44,6 @@ from push.opcodes import (
     STRING,
     VECTORS,
 )
-from push.vocabulary import add_word, on
 
 _SCALARS = (*NUMBERS, BOOLEAN, CODE, EXEC, CHAR, STRING)
 _ALL = (*_SCALARS, *VECTORS)
@@ -114,9 +114,9 @@ _SCALAR_OPERATIONS = {
     | {CODE: lists.code_from_boolean, STRING: printing.string_from_boolean},
     "fromchar": on(NUMBERS, chars.number_from_char) | {STRING: printing.string_from_char},
     "fromstring": {INTEGER: decimals.integer_from_string, FLOAT: decimals.float_from_string},
-    "rand": {INTEGER: chance.random_integer, FLOAT: chance.random_float}
-    | {BOOLEAN: chance.random_boolean, CODE: chance.random_clojush_code}
-    | {CHAR: chance.random_char, STRING: chance.random_string},
+    "rand": {INTEGER: random.random_integer, FLOAT: random.random_float}
+    | {BOOLEAN: random.random_boolean, CODE: random.random_clojush_code}
+    | {CHAR: random.random_char, STRING: random.random_string},
 }
 _CODE_OPERATIONS = {
     "noop": on((CODE, EXEC), stack.noop),
@@ -139,7 +139,7 @@ _CODE_OPERATIONS = {
     "contains": {CODE: searches.contains},
     "container": {CODE: clojush_code.container},
     "subst": {CODE: clojush_code.subst},
-    "rand_atom": {CODE: chance.random_atom},
+    "rand_atom": {CODE: random.random_atom},
     "quote": {CODE: control.quote},
     "map": {CODE: clojush_code.map_members},
     "do": {CODE: control.do},
@@ -161,8 +161,8 @@ _STRING_OPERATIONS = {
     "indexof": {STRING: strings.position},
     "replace": {STRING: strings.replace_all},
     "replacefirst": {STRING: strings.replace_once},
-    "parse_to_chars": {STRING: spreading.push_letters},
-    "split": {STRING: spreading.push_words},
+    "parse_to_chars": {STRING: push_all.push_letters},
+    "split": {STRING: push_all.push_words},
 }
 
 # Each instruction for sequences, as it is spelt for vectors and then for strings.
@@ -187,7 +187,7 @@ _SEQUENCE_SPELLINGS = {
     sequences.replace: ("{}_replace", "string_replacechar"),
     sequences.replace_first: ("{}_replacefirst", "string_replacefirstchar"),
     sequences.remove: ("{}_remove", "string_removechar"),
-    spreading.push_all: ("{}_pushall", "char_allfromstring"),
+    push_all.push_all: ("{}_pushall", "char_allfromstring"),
     iteration.iterate: ("exec_do*{}", "exec_string_iterate"),
 }
 

@@ -1,7 +1,8 @@
 """What the dialects share: `=`, `rand`, and the opcodes for lists, literals and inputs."""
 
-from push.instructions import chance, names, points, stack
-from push.opcodes import (
+from push.dialects.vocabulary import add_word, on
+from push.instructions import names, points, random, stack
+from push.language.opcodes import (
     BOOLEAN,
     CODE,
     DEFERRED,
@@ -15,7 +16,6 @@ from push.opcodes import (
     NUMBERS,
     TYPE,
 )
-from push.vocabulary import add_word, on
 
 EQUAL = (
     on((*NUMBERS, BOOLEAN), stack.equal_values)
@@ -23,12 +23,12 @@ EQUAL = (
     | on((CODE, EXEC), stack.equal_code)
 )
 RANDOM = {
-    INTEGER: chance.random_integer,
-    FLOAT: chance.random_float,
-    BOOLEAN: chance.random_boolean,
-    CODE: chance.random_code,
-    TYPE: chance.random_type,
-    NAME: chance.random_name,
+    INTEGER: random.random_integer,
+    FLOAT: random.random_float,
+    BOOLEAN: random.random_boolean,
+    CODE: random.random_code,
+    TYPE: random.random_type,
+    NAME: random.random_name,
 }
 
 add_word("a list", {CODE: points.enter_list}, LIST)

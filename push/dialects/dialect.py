@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from push import vocabulary
-from push.data.literals import read_number
+from push.dialects import vocabulary
+from push.dialects.vocabulary import Word
 from push.engine.declaration import Instruction
 from push.engine.layout import Machine
-from push.opcodes import (
+from push.language.literals import read_number
+from push.language.opcodes import (
     AFTER_DO,
     AFTER_MAP,
     BOOLEAN,
@@ -22,8 +23,7 @@ from push.opcodes import (
     STACK_NAMES,
     TYPE,
 )
-from push.options import Options
-from push.vocabulary import Word
+from push.language.options import Options
 
 Atom = tuple[int, int]  # a node's opcode and value
 TRUE, FALSE = (LITERAL + BOOLEAN, -1), (LITERAL + BOOLEAN, 0)

@@ -2,8 +2,9 @@
 
 from push.dialects.common import EQUAL, RANDOM
 from push.dialects.dialect import FALSE, TRUE, Dialect
+from push.dialects.vocabulary import add_word, on
 from push.instructions import booleans, control, lists, names, numbers, push1, searches, stack
-from push.opcodes import (
+from push.language.opcodes import (
     AFTER_DO,
     AFTER_MAP,
     BOOLEAN,
@@ -20,7 +21,6 @@ from push.opcodes import (
     TYPE,
     TYPES,
 )
-from push.vocabulary import add_word, on
 
 FIGURE_1 = {
     "dup": on(TYPES, stack.dup),

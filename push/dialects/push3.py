@@ -1,11 +1,11 @@
 """Push3. Each word has one type, and is spelt TYPE.OPERATION."""
 
-from push import opcodes
 from push.dialects.common import EQUAL, RANDOM
 from push.dialects.dialect import FALSE, TRUE, Dialect
-from push.instructions import booleans, chance, control, lists, names, numbers, searches, stack
-from push.opcodes import BOOLEAN, CODE, EXEC, FLOAT, INTEGER, NAME, NUMBERS, STACK_NAMES
-from push.vocabulary import on
+from push.dialects.vocabulary import on
+from push.instructions import booleans, control, lists, names, numbers, random, searches, stack
+from push.language import opcodes
+from push.language.opcodes import BOOLEAN, CODE, EXEC, FLOAT, INTEGER, NAME, NUMBERS, STACK_NAMES
 
 _ALL = (INTEGER, FLOAT, BOOLEAN, CODE, EXEC, NAME)
 
@@ -42,7 +42,7 @@ _OPERATIONS = {
     "FROMBOOLEAN": on(NUMBERS, numbers.from_boolean) | {CODE: lists.code_from_boolean},
     "FROMNAME": {CODE: lists.code_from_name},
     "QUOTE": {CODE: control.quote, NAME: names.quote_name},
-    "RANDBOUNDNAME": {NAME: chance.random_bound_name},
+    "RANDBOUNDNAME": {NAME: random.random_bound_name},
     "NOOP": {CODE: stack.noop},
     "ATOM": {CODE: lists.atom},
     "NULL": {CODE: lists.null},
@@ -64,7 +64,7 @@ _OPERATIONS = {
     "SUBST": {CODE: searches.subst},
     "DISCREPANCY": {CODE: searches.discrepancy},
     "DEFINITION": {CODE: names.definition},
-    "INSTRUCTIONS": {CODE: chance.enabled_instructions},
+    "INSTRUCTIONS": {CODE: random.enabled_instructions},
     "DO": {CODE: control.do},
     "DO*": {CODE: control.pop_and_do},
     "IF": {CODE: control.code_if, EXEC: control.exec_if},

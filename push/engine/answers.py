@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from push.data.values import START, Words, unpack
 from push.engine.cases import DTYPES, Cases
 from push.engine.columns import lane_word, operand
 from push.engine.heap import view_words, words
@@ -14,11 +13,20 @@ from push.engine.layout import CRAMPED, LANES, MARKS, NO_ANSWER, Machine
 from push.engine.sequences import length, start, stop
 from push.engine.stacks import depth, items, peek
 from push.errors import PushError
+from push.language.opcodes import (
+    BOOLEAN,
+    OUTPUTS,
+    PRINTED,
+    STACKS,
+    STRING,
+    VECTOR_STRING,
+    output_stack,
+)
+from push.language.values import START, Words, unpack
 from push.native import Pointer, compiled, copy, inline, kernel, pointer
 from push.native.loops import fold_lanes
 from push.native.memory import viewer
 from push.native.primitives import leading_zeros, trailing_zeros
-from push.opcodes import BOOLEAN, OUTPUTS, PRINTED, STACKS, STRING, VECTOR_STRING, output_stack
 
 _FIELDS = "output", "words", "word_count", "marks", "mark_count", "items", "capacity", "used"
 REQUEST = np.dtype([(name, np.int64) for name in (*_FIELDS, "wanted")], align=True)

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from push.data.values import check_value, common_stack, pack, stack_of
 from push.engine.layout import LANES, LINE
 from push.engine.loop import CASES
 from push.errors import PushError
-from push.opcodes import BOOLEAN, FLOAT, INTEGER
+from push.language.opcodes import BOOLEAN, FLOAT, INTEGER
+from push.language.values import check_value, common_stack, pack, stack_of
 
 DTYPES: dict[int, Any] = {INTEGER: np.int64, FLOAT: np.float64, BOOLEAN: np.bool_}
 _STACKS = {"i": INTEGER, "u": INTEGER, "f": FLOAT, "b": BOOLEAN}

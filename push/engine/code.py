@@ -2,15 +2,13 @@
 
 import numpy as np
 
-from push import tree
 from push.engine.columns import agreed, varies
 from push.engine.groups import decide, keep
 from push.engine.heap import allocate_nodes, nodes, refuse, word_of, words
 from push.engine.layout import POINTS, Machine
 from push.engine.sequences import pool, same_sequence
-from push.native import Pointer, compiled, copy, inline
-from push.native.primitives import trailing_zeros
-from push.opcodes import (
+from push.language import tree
+from push.language.opcodes import (
     BOOLEAN,
     CHAR,
     CLOJUSH_SPELLING,
@@ -24,6 +22,8 @@ from push.opcodes import (
     LITERAL,
     STRING,
 )
+from push.native import Pointer, compiled, copy, inline
+from push.native.primitives import trailing_zeros
 
 
 @inline

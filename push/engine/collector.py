@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from push.data.values import START, Words
 from push.engine.layout import LANES, MOST_LIVE, POINTS, Machine
-from push.opcodes import (
+from push.language.opcodes import (
     BOOLEAN,
     BOUND,
     CODE,
@@ -20,6 +19,7 @@ from push.opcodes import (
     VECTOR_STRING,
     output_stack,
 )
+from push.language.values import START, Words
 
 if TYPE_CHECKING:
     from push.engine.memory import Memory

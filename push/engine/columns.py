@@ -8,10 +8,10 @@ from push.engine.groups import keep
 from push.engine.heap import allocate, allocate_lines, mark, shared, word_of, words
 from push.engine.layout import LANES, LIMITED, LINE, NUMBER, UNDEFINED, Machine
 from push.engine.scalars import DECODERS, ENCODERS, Encoded, encode_exact, number_range
+from push.language.opcodes import BOOLEAN, INTEGER
 from push.native import Pointer, inline
 from push.native.loops import fold_lanes, unrolled
 from push.native.primitives import leading_zeros, trailing_zeros
-from push.opcodes import BOOLEAN, INTEGER
 
 Handles: TypeAlias = tuple[int, ...]
 Lifted: TypeAlias = Callable[[Machine, Handles], Handles]

@@ -14,8 +14,8 @@ from types import GenericAlias
 from typing import Annotated, Any, get_args, get_origin, get_type_hints, overload
 
 from grammar import PushError
-from push import state
-from push.opcodes import (
+from push.language import state
+from push.language.opcodes import (
     BOOLEAN,
     CHAR,
     CODE,

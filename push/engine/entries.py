@@ -13,10 +13,10 @@ from push.engine.lanes import lift_each, resolved
 from push.engine.layout import MACHINE_TYPE, NUMBER, Machine
 from push.engine.scalars import ENCODERS, encode_estimated, encode_exact, number_range
 from push.engine.stacks import drop, fits, follow_type, has, peek, push
+from push.language.opcodes import BOOLEAN, CHAR, INTEGER, STACK_NAMES, STRING, TYPE
 from push.native import inline, kernel
 from push.native.compiler import address_of
 from push.native.loops import unrolled
-from push.opcodes import BOOLEAN, CHAR, INTEGER, STACK_NAMES, STRING, TYPE
 
 
 def address(instruction: Instruction, own: int) -> int:

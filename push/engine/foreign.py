@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from push.data.values import check_value, pack, stack_of, unpack
 from push.engine.columns import Lifted, lift
 from push.engine.declaration import Instruction
 from push.engine.lanes import lift_each
 from push.engine.layout import LENGTH, LIMITED, MOST_LIVE, UNDEFINED, Machine
 from push.engine.scalars import ENCODERS, encode_estimated
 from push.errors import InstructionError
+from push.language.opcodes import BOOLEAN, CHAR, FLOAT, INTEGER, STACK_NAMES, VECTOR_STRING
+from push.language.values import check_value, pack, stack_of, unpack
 from push.native import compiled, inline
 from push.native.loops import unrolled
 from push.native.users import callback, compile_checked, with_fallback
-from push.opcodes import BOOLEAN, CHAR, FLOAT, INTEGER, STACK_NAMES, VECTOR_STRING
 
 ARGUMENT_TYPES = {INTEGER: types.int64, FLOAT: types.float64, BOOLEAN: types.boolean}
 

@@ -8,9 +8,9 @@ anything.
 from push.engine.heap import allocate, words
 from push.engine.layout import LINE, Machine
 from push.engine.stacks import depth, drop, items
+from push.language.opcodes import EXEC, STACKS
 from push.native import Pointer, compiled, copy, inline, pointer
 from push.native.primitives import count_bits
-from push.opcodes import EXEC, STACKS
 
 # A saved group: these six words, each stack's depth, then each stack's handles.
 PREVIOUS, SAVED_LANES, SAVED_STEPS, SAVED_ROW, SAVED_QUOTING, SAVED_SINGLES, DEPTHS = range(7)

@@ -4,7 +4,7 @@ A stack item is a one-word *handle*:
 
     INTEGER, FLOAT   offset * 2 for one word that all cases share;
                      offset * 2 + 1 for a column, where a case's word is at offset + its lane
-    CHAR, sequences  likewise; `push.data.values` describes a sequence's word
+    CHAR, sequences  likewise; `push.language.values` describes a sequence's word
     BOOLEAN          a bit for each case
     CODE             the index of a root node (a node is two words)
     NAME, TYPE       the symbol's number
@@ -13,10 +13,10 @@ A stack item is a one-word *handle*:
 import numpy as np
 
 from push.engine.layout import FULL, LIMITED, LINE, TABLE_SIZE, Machine
+from push.language.random_code import ATOM
+from push.language.tree import NODE
 from push.native import Pointer, inline, pointer
 from push.native.memory import viewer
-from push.random_code import ATOM
-from push.tree import NODE
 
 view_words, _view_nodes, _view_atoms = viewer(np.int64), viewer(NODE), viewer(ATOM)
 

@@ -12,10 +12,10 @@ from push.engine.layout import LANES, LENGTH, LIMITED, NUMBER, OWNS, UNDEFINED, 
 from push.engine.memo import remembering
 from push.engine.scalars import DECODERS, decode_integer, encode_exact, number_range
 from push.engine.sequences import element_stack, finish_building, length
+from push.language.opcodes import BOOLEAN, CHAR, OPCODES, STRING
 from push.native import compiled, inline
 from push.native.loops import unrolled
 from push.native.primitives import leading_zeros, trailing_zeros
-from push.opcodes import BOOLEAN, CHAR, OPCODES, STRING
 
 
 @inline

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numba
 import numpy as np
 
-from push.opcodes import OPCODES, STACKS, TYPES
+from push.language.opcodes import OPCODES, STACKS, TYPES
 
 LANES = 64  # cases in a block: one for each bit of a word
 MOST_LIVE = 2**24  # words (8 million points) that a run may hold at once

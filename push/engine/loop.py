@@ -3,8 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from push import tree
-from push.data.values import START
 from push.engine import groups
 from push.engine.heap import allocate_nodes, mark, nodes, pause, table, words
 from push.engine.layout import (
@@ -20,9 +18,11 @@ from push.engine.layout import (
     Machine,
 )
 from push.engine.stacks import depth, items, offer, open_list, pass_over, peek, push
+from push.language import tree
+from push.language.opcodes import CODE, EXEC, INTEGER, LIST, OPCODES, STACKS, TYPE
+from push.language.values import START
 from push.native import Pointer, compiled, copy, inline, kernel, pointer
 from push.native.primitives import call, count_bits
-from push.opcodes import CODE, EXEC, INTEGER, LIST, OPCODES, STACKS, TYPE
 
 FUEL = 2**21  # about 20 ms of work
 CASES = LANES  # where the cases start in the heap: each input's stack, then each block's handles

@@ -10,8 +10,8 @@ from typing import Any
 from push.engine.heap import view_words
 from push.engine.layout import LINE, Machine
 from push.engine.sequences import length
+from push.language.opcodes import OPCODES
 from push.native import inline
-from push.opcodes import OPCODES
 
 _WAYS = 8  # entries for each opcode
 _ERA, _RESULT, _OPERANDS = range(3)  # an entry, which fills a line

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from push.data.pool import untouched
 from push.engine.collector import collect
 from push.engine.layout import LINE, MACHINE, MOST_LIVE, STACK_SLACK
 from push.engine.memo import MEMO_SIZE
-from push.opcodes import DATA, EXEC, OUTPUTS, REGISTERS, STACKS
-from push.tree import NODE
+from push.engine.pool import untouched
+from push.language.opcodes import DATA, EXEC, OUTPUTS, REGISTERS, STACKS
+from push.language.tree import NODE
 
 EXEC_CAPACITY = 2**22
 CAPACITIES = {EXEC: EXEC_CAPACITY, OUTPUTS: 2 + 2 * REGISTERS * len(DATA)}  # others: depth_limit

@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from push.engine.layout import Machine
+from push.language.opcodes import BOOLEAN, DATA, FLOAT, INTEGER
 from push.native import inline
 from push.native.primitives import as_float, as_word
-from push.opcodes import BOOLEAN, DATA, FLOAT, INTEGER
 
 Range: TypeAlias = tuple[int, int, float, float]
 Encoded: TypeAlias = tuple[int, bool, bool]

@@ -1,15 +1,15 @@
-"""Strings and vectors in the heap, as `push.data.values` describes them.
+"""Strings and vectors in the heap, as `push.language.values` describes them.
 
 They never change, so a part of one is only a new word. A result is built with `grown` and the
 functions that call it. Past the length limit those refuse the instruction and write nothing more.
 """
 
-from push.data.pool import SIZE
-from push.data.values import START
 from push.engine.heap import allocate, view_words, words
 from push.engine.layout import LENGTH, LIMITED, UNDEFINED, Machine
+from push.engine.pool import SIZE
+from push.language.opcodes import CHAR, ELEMENTS, STRING, VECTOR_STRING
+from push.language.values import START
 from push.native import Pointer, compiled, copy, inline
-from push.opcodes import CHAR, ELEMENTS, STRING, VECTOR_STRING
 
 EMPTY = 0
 _ELEMENTS = sum(element << 4 * (stack - CHAR) for stack, element in ELEMENTS.items())

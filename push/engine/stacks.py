@@ -5,12 +5,12 @@ start + (stop << 32), and entering a list costs nothing. `has` cuts runs into si
 an instruction wants them.
 """
 
-from push import tree
-from push.data.values import START
 from push.engine.heap import nodes, refuse, view_words
 from push.engine.layout import DEPTH, LACKING, STACK_SLACK, Machine
+from push.language import tree
+from push.language.opcodes import EXEC, INTEGER, OPCODES, TYPE
+from push.language.values import START
 from push.native import Pointer, compiled, inline, pointer
-from push.opcodes import EXEC, INTEGER, OPCODES, TYPE
 
 NOTHING = 0  # in place of code: push nothing on EXEC
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from push.data.pool import CHARACTERS, DIGIT, LETTER
 from push.engine.declaration import Boolean, Char, Float, Heap, Integer, Number, instruction
+from push.engine.pool import CHARACTERS, DIGIT, LETTER
 from push.engine.sequences import pool
 from push.native import inline
 

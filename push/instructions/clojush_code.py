@@ -21,8 +21,8 @@ from push.engine.layout import Machine
 from push.engine.sequences import undefined
 from push.instructions.lists import member_at
 from push.instructions.searches import position_in
+from push.language.opcodes import BOOLEAN, CODE_CONS, CODE_QUOTE, CODE_WRAP, LITERAL, NIL
 from push.native import inline
-from push.opcodes import BOOLEAN, CODE_CONS, CODE_QUOTE, CODE_WRAP, LITERAL, NIL
 
 
 @instruction(blocks=1)

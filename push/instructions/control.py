@@ -16,8 +16,7 @@ from push.engine.groups import decide
 from push.engine.heap import nodes, shared
 from push.engine.layout import UNDEFINED, Machine
 from push.engine.stacks import NOTHING
-from push.native import compiled, inline
-from push.opcodes import (
+from push.language.opcodes import (
     BOOLEAN,
     CODE,
     CODE_POP,
@@ -28,6 +27,7 @@ from push.opcodes import (
     INTEGER_POP,
     LIST,
 )
+from push.native import compiled, inline
 
 
 @instruction

@@ -9,8 +9,8 @@ from push.engine.heap import mark, shared
 from push.engine.layout import DEPTH, Machine
 from push.engine.stacks import depth, drop, has, items, peek, whole_depth
 from push.instructions.stack import clamped, pop_index
+from push.language.opcodes import BOOLEAN, INTEGER
 from push.native import copy, inline, pointer
-from push.opcodes import BOOLEAN, INTEGER
 
 _exceeds = on_integers(BOOLEAN)(lambda count, room: count > room)
 

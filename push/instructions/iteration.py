@@ -8,9 +8,9 @@ from push.engine.layout import Machine
 from push.engine.sequences import element_stack, length, part
 from push.engine.stacks import NOTHING, depth, drop, fits, has, peek, push
 from push.instructions.points import has_items
-from push.instructions.spreading import elements_at
+from push.instructions.push_all import elements_at
+from push.language.opcodes import BOOLEAN, DEFERRED, EXEC, EXEC_WHILE, STRING
 from push.native import inline
-from push.opcodes import BOOLEAN, DEFERRED, EXEC, EXEC_WHILE, STRING
 
 
 @instruction

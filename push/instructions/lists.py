@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from push import tree
 from push.engine.code import (
     as_code,
     end,
@@ -29,8 +28,9 @@ from push.engine.declaration import (
 )
 from push.engine.heap import allocate_nodes, nodes, shared
 from push.engine.layout import Machine
+from push.language import tree
+from push.language.opcodes import BOOLEAN, FLOAT, INTEGER, NAME, TYPE
 from push.native import inline
-from push.opcodes import BOOLEAN, FLOAT, INTEGER, NAME, TYPE
 
 
 @instruction

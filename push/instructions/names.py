@@ -5,8 +5,8 @@ from push.engine.declaration import Item, Name, Stack, instruction
 from push.engine.heap import nodes
 from push.engine.layout import Machine
 from push.engine.stacks import depth, drop, fits, has, items, offer, peek, push
+from push.language.opcodes import BOUND, CODE, EXEC, KEYS, NAME, TYPE_BITS
 from push.native import compiled, inline
-from push.opcodes import BOUND, CODE, EXEC, KEYS, NAME, TYPE_BITS
 
 
 @compiled

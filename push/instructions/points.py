@@ -10,8 +10,8 @@ from push.engine.layout import UNDEFINED, Machine
 from push.engine.loop import CASES, push_input
 from push.engine.sequences import EMPTY, from_pool, length
 from push.engine.stacks import follow_type, offer, open_list, pass_over
+from push.language.opcodes import BOOLEAN, CODE, INTEGER, STRING, VECTOR_INTEGER, VECTORS
 from push.native import compiled
-from push.opcodes import BOOLEAN, CODE, INTEGER, STRING, VECTOR_INTEGER, VECTORS
 
 
 @instruction

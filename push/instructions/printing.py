@@ -2,7 +2,6 @@
 
 import math
 
-from push.data.literals import CHAR_NAMES, ESCAPES
 from push.engine.answers import place_of
 from push.engine.code import atom_value, end, is_list, settled
 from push.engine.declaration import (
@@ -34,9 +33,8 @@ from push.engine.sequences import (
 )
 from push.engine.stacks import depth, drop, has, items, peek
 from push.instructions.decimals import ascii_word, with_ascii, with_float, with_integer
-from push.native import Pointer, compiled, copy, inline
-from push.native.primitives import as_float, as_word, leading_zeros
-from push.opcodes import (
+from push.language.literals import CHAR_NAMES, ESCAPES
+from push.language.opcodes import (
     BOOLEAN,
     CHAR,
     DEFERRED,
@@ -51,6 +49,8 @@ from push.opcodes import (
     STRING,
     TYPE_BITS,
 )
+from push.native import Pointer, compiled, copy, inline
+from push.native.primitives import as_float, as_word, leading_zeros
 
 _TRUE, _FALSE = ascii_word("true"), ascii_word("false")
 _NAMES = tuple((ord(char), ascii_word(name)) for char, name in CHAR_NAMES.items())

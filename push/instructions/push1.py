@@ -6,8 +6,7 @@ from push.engine.heap import mark, nodes, table
 from push.engine.layout import LISTED, POINTS, QUOTING, UNDEFINED, Machine
 from push.engine.loop import dispatch
 from push.engine.stacks import depth, drop, fits, has, offer, peek, push, top_type
-from push.native import compiled
-from push.opcodes import (
+from push.language.opcodes import (
     AFTER_DO,
     AFTER_MAP,
     BOOLEAN,
@@ -20,6 +19,7 @@ from push.opcodes import (
     LITERAL,
     TYPE,
 )
+from push.native import compiled
 
 
 @instruction(effect="next point -> CODE")

@@ -1,7 +1,5 @@
 """CODE instructions that compare code. Each takes time in proportion to its operands' size."""
 
-from push import tree
-from push.draws import mix
 from push.engine.code import (
     end,
     first_member,
@@ -15,6 +13,8 @@ from push.engine.code import (
 from push.engine.declaration import Boolean, Code, Integer, instruction
 from push.engine.heap import allocate, allocate_nodes, nodes, words
 from push.engine.layout import UNDEFINED, Machine
+from push.language import tree
+from push.language.rng import mix
 from push.native import compiled, copy, inline
 from push.native.primitives import leading_zeros
 

@@ -15,8 +15,8 @@ from push.engine.sequences import (
     stop,
     undefined,
 )
+from push.language.opcodes import VECTOR_STRING
 from push.native import compiled, inline
-from push.opcodes import VECTOR_STRING
 
 
 @instruction

@@ -4,9 +4,15 @@ from push.engine.declaration import Heap, Series, Stack, instruction
 from push.engine.heap import words
 from push.engine.layout import LINE
 from push.engine.sequences import copied, item, length, part, start, stop
+from push.language.opcodes import (
+    STRING,
+    VECTOR_BOOLEAN,
+    VECTOR_FLOAT,
+    VECTOR_INTEGER,
+    VECTOR_STRING,
+)
 from push.native import compiled, inline
 from push.native.primitives import as_float
-from push.opcodes import STRING, VECTOR_BOOLEAN, VECTOR_FLOAT, VECTOR_INTEGER, VECTOR_STRING
 
 _SPREAD = 16  # counting beats merging when there are at most this many values for each element
 

@@ -6,8 +6,8 @@ from push.engine.declaration import OWN, Boolean, Integer, Item, Stack, Value, i
 from push.engine.heap import shared
 from push.engine.layout import Machine
 from push.engine.stacks import depth, drop, fits, has, items, peek, whole_depth
+from push.language.opcodes import INTEGER
 from push.native import copy, inline
-from push.opcodes import INTEGER
 
 
 @instruction

@@ -1,8 +1,8 @@
 """Instructions for strings alone."""
 
-from push.data.pool import CHARACTERS, LOWER, UPPER
 from push.engine.declaration import Boolean, Heap, Integer, Text, instruction
 from push.engine.heap import words
+from push.engine.pool import CHARACTERS, LOWER, UPPER
 from push.engine.sequences import (
     EMPTY,
     copied,

@@ -8,20 +8,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from push.atoms import enabled_atoms
-from push.data.inputs import read_input, read_items
-from push.debugging import reference
-from push.debugging.display import cut, item_text, visible
+from push.debugger import reference
+from push.debugger.display import cut, item_text, visible
 from push.dialects import DIALECTS, dialect_named
+from push.dialects.atoms import enabled_atoms
+from push.dialects.inputs import read_input, read_items
+from push.dialects.parsing import parse
 from push.errors import PushError, unknown
-from push.extending import users_instructions
-from push.options import OPTION_NAMES, Options
+from push.language.options import OPTION_NAMES, Options
 from push.plumbing.files import read_text
 from push.plumbing.importing import import_module
-from push.program import parse
 from push.repl import catalog, debugging, running, session_file
 from push.repl.lexing import split_commands
 from push.repl.session import Console, Quit, Session
+from push.runtime.extending import users_instructions
 from push.saving.header import TITLE, read_header
 from push.saving.program_file import NO_CODE, loads, naming
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from push.debugging.debugger import Debugger
-from push.debugging.explaining import same_operation, spelt_like
+from push.debugger.debugger import Debugger
+from push.debugger.explaining import same_operation, spelt_like
 from push.dialects import DIALECTS, dialect_named
 from push.dialects.dialect import CLOJURE_LITERALS, fold
 from push.errors import PushError, unknown

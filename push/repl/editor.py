@@ -121,7 +121,7 @@ class Editor(Completer, Lexer):
 
     def _choices(self, command: str) -> dict[str, str]:
         """Each word that could come next, and what it means."""
-        from push.options import OPTION_NAMES  # which imports NumPy
+        from push.language.options import OPTION_NAMES  # which imports NumPy
 
         if command == ":":
             return {f":{name}": meaning for name, (_, meaning) in COMMANDS.items()}

@@ -6,19 +6,20 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from push.data.values import stack_of
-from push.debugging.debugger import Debugger
-from push.debugging.display import counted, state_text
-from push.debugging.explaining import limit_notes, near_misses
+from push.debugger.debugger import Debugger
+from push.debugger.display import counted, state_text
+from push.debugger.explaining import limit_notes, near_misses
 from push.dialects import dialect_named
+from push.dialects.parsing import parse
+from push.dialects.vocabulary import WORDS
 from push.errors import PushError
-from push.opcodes import FIRST_WORD, LITERAL, STACK_NAMES, TYPE
-from push.program import Program, parse
+from push.language.opcodes import FIRST_WORD, LITERAL, STACK_NAMES, TYPE
+from push.language.program import Program
+from push.language.state import State
+from push.language.values import stack_of
 from push.repl.catalog import COMMANDS
 from push.repl.session import Console, Replay, Session
-from push.running import seed_or_drawn
-from push.state import State
-from push.vocabulary import WORDS
+from push.runtime.running import seed_or_drawn
 
 # A typed line is not a whole program: it would only pile up on CODE, and push the inputs again.
 TYPED = {"push_code": False, "push_inputs": False}

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from push.state import State
+from push.language.state import State
 
 if TYPE_CHECKING:
-    from push.program import Program
+    from push.language.program import Program
 
 MOST_UNDONE = 100
 

@@ -9,18 +9,19 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from push.data.inputs import read_input, read_items, value_on
-from push.data.outputs import register_named
-from push.debugging.display import item_text
+from push.debugger.display import item_text
 from push.dialects import dialect_named
+from push.dialects.inputs import read_input, read_items, value_on
+from push.dialects.parsing import MAX_POINTS
 from push.errors import ParseError, PushError, unknown
-from push.opcodes import STACK_NAMES, output_stack
+from push.language.opcodes import STACK_NAMES, output_stack
+from push.language.outputs import register_named
+from push.language.program import Program
+from push.language.state import State
 from push.plumbing.files import read_text, write_text
-from push.program import MAX_POINTS, Program
 from push.repl.session import Session
-from push.running import run
+from push.runtime.running import run
 from push.saving.header import TITLE, header_for, read_header
-from push.state import State
 
 _IN_HEADER = {"printed": str, "quoting": bool, "quoting_name": bool}
 

@@ -61,7 +61,7 @@ _importing = threading.Lock()  # two threads inside one web of imports can deadl
 def _warm_up(editor: Editor) -> None:
     def load() -> None:
         _load_engine(editor)
-        from push.debugging.debugger import Debugger
+        from push.debugger.debugger import Debugger
 
         Debugger("(1 2.0 true x +)").resume().state  # noqa: B018 - loads what any line needs
 

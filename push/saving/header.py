@@ -20,9 +20,9 @@ import numpy as np
 from push.dialects import Dialect, dialect_named
 from push.dialects.dialect import fold
 from push.errors import PushError
-from push.options import Options
+from push.language.options import Options
+from push.language.program import Program
 from push.plumbing.importing import reference_to
-from push.program import Program
 
 VERSION = 1
 

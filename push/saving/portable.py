@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from push import tree
 from push.dialects import Dialect
 from push.errors import PushError
+from push.language import tree
+from push.language.opcodes import LIST
+from push.language.tree import NODE, Nodes
 from push.native import kernel
-from push.opcodes import LIST
-from push.tree import NODE, Nodes
 
 _LIST = "("
 

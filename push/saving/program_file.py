@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
 
+from push.dialects.parsing import as_program, parse
 from push.errors import ParseError, PushError
+from push.language.program import Program
+from push.language.state import State
 from push.plumbing.files import read_text, write_text
-from push.program import Program, as_program, parse
-from push.running import run
+from push.runtime.running import run
 from push.saving.header import header_for, read_header
-from push.state import State
 
 NO_CODE = re.compile(r"(?:\s|;[^\r\n]*+)*+")
 

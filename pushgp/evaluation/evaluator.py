@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from push.dialects import Dialect
 from push.engine.cases import Cases
-from push.engine.runner import Answers, Cancelled, borrowed
 from push.errors import PushError
-from push.opcodes import SEQUENCES
-from push.options import Options
+from push.language.opcodes import SEQUENCES
+from push.language.options import Options
+from push.language.program import Program
+from push.language.tree import Nodes
 from push.plumbing.workers import Workers
-from push.program import Program
-from push.tree import Nodes
+from push.runtime.runner import Answers, Cancelled, borrowed
 from pushgp.evaluation.scoring import Errors, Scorer, Words
 from pushgp.problems.problem import Problem
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from push.draws import subkey
+from push.language.rng import subkey
 from push.plumbing.workers import Workers
+from pushgp.core.population import Population
+from pushgp.core.sampling import POOL, informed_sample, random_sample
+from pushgp.core.validation import checked_array
 from pushgp.evaluation.evaluator import Evaluator, FunctionEvaluator, Rows
 from pushgp.evaluation.scoring import Errors
-from pushgp.population import Population
-from pushgp.runs.damage import checked_array
-from pushgp.selection.downsampling import POOL, informed_sample, random_sample
 from pushgp.settings import Settings
 
 _SAMPLE, _POOL, _TEACHERS = range(2**41, 2**41 + 3)  # keys, beside those of the children

@@ -10,13 +10,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from push.draws import subkey
+from push.language.rng import subkey
+from push.language.tree import Nodes
 from push.plumbing.workers import Workers
-from push.tree import Nodes
+from pushgp.core.population import Population
+from pushgp.core.sampling import random_sample
 from pushgp.evaluation.evaluator import CaseSet, Evaluator, FunctionEvaluator, Rows
 from pushgp.evaluation.scoring import Errors
-from pushgp.population import Population
-from pushgp.selection.downsampling import random_sample
 
 PANEL = 4096
 _FINALISTS = 3  # those with the least error on the sample, besides all that have none

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from push.data.values import pack, unpack
 from push.engine.layout import LANES, MARKS, NO_ANSWER
-from push.engine.runner import Answers
 from push.engine.scalars import DECODERS
+from push.language.opcodes import BOOLEAN, FLOAT, INTEGER, SEQUENCES
+from push.language.values import pack, unpack
 from push.native import inline, kernel, pointer
-from push.opcodes import BOOLEAN, FLOAT, INTEGER, SEQUENCES
-from pushgp.distances import SYMBOLS
-from pushgp.evaluation.measures import Scales, error_name, measure
+from push.runtime.runner import Answers
+from pushgp.evaluation.distances import SYMBOLS
+from pushgp.evaluation.error_functions import Scales, error_name, measure
 from pushgp.problems.problem import Problem, Target
 
 PENALTY = 1e12

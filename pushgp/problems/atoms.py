@@ -2,13 +2,11 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from push import vocabulary
-from push.atoms import Atoms
-from push.data.outputs import output_name
-from push.dialects import CLOJUSH
+from push.dialects import CLOJUSH, vocabulary
+from push.dialects.atoms import Atoms
 from push.dialects.push1 import FIGURE_1
 from push.errors import PushError
-from push.opcodes import (
+from push.language.opcodes import (
     BOOLEAN,
     CHAR,
     ELEMENTS,
@@ -22,6 +20,7 @@ from push.opcodes import (
     STRING,
     VECTORS,
 )
+from push.language.outputs import output_name
 from pushgp.problems.problem import Problem
 from pushgp.problems.psb2.declaration import CONSTANT_SHARE, INPUT_SHARE
 

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from push.data.values import check_value, is_vector, stack_of
 from push.engine.cases import DTYPES
 from push.errors import PushError
-from push.opcodes import (
+from push.language.opcodes import (
     BOOLEAN,
     CHAR,
     FLOAT,
@@ -18,7 +17,8 @@ from push.opcodes import (
     VECTOR_FLOAT,
     VECTOR_INTEGER,
 )
-from push.state import Char
+from push.language.state import Char
+from push.language.values import check_value, is_vector, stack_of
 
 NUMERIC = {"i": INTEGER, "f": FLOAT, "b": BOOLEAN}  # stacks, by NumPy's kinds
 _WIDER = {INTEGER: FLOAT, VECTOR_INTEGER: VECTOR_FLOAT, CHAR: STRING}

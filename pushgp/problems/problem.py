@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from push.engine.cases import Cases, lay_out_columns
 from push.errors import PushError, unknown
-from push.opcodes import (
+from push.language.opcodes import (
     BOOLEAN,
     CHAR,
     INTEGER,
@@ -22,7 +22,7 @@ from push.opcodes import (
     output_stack,
     register,
 )
-from pushgp.configuration import real
+from pushgp.core.configuration import real
 from pushgp.problems.columns import NUMERIC, columns_of, typed
 
 Error = str | Callable[..., Any] | None

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from push.data.literals import literal_text
-from push.state import Char
+from push.language.literals import literal_text
+from push.language.state import Char
 from pushgp.problems.atoms import gene_pool
 from pushgp.problems.problem import Problem
 from pushgp.problems.psb2 import DECLARATIONS

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from push.errors import PushError
-from pushgp.runs.record import Curve, Record
-from pushgp.runs.system import import_ours
+from pushgp.stored_names import find_stored
 from pushgp.studies.effort import Effort, effort
+from pushgp.studies.folders.record import Curve, Record
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +100,6 @@ class Layout:
 
 
 def import_layout(reference: str) -> Layout:
-    if not isinstance(found := import_ours(reference), Layout):
+    if not isinstance(found := find_stored(reference), Layout):
         raise PushError(f"{reference!r} is not a layout")
     return found

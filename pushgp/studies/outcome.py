@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from pushgp.runs.damage import blaming
-from pushgp.runs.folder import Folder, Place
-from pushgp.runs.lone import LOG, RESULT
-from pushgp.runs.parallel import Batch, Watcher, finished_runs
-from pushgp.runs.plan import Plan
-from pushgp.runs.pools import Cluster, Threads, pool_for
-from pushgp.runs.record import Record, curves_of
+from pushgp.core.validation import blaming
 from pushgp.studies import tables
+from pushgp.studies.folders.folder import Folder, Place
+from pushgp.studies.folders.plan import Plan
+from pushgp.studies.folders.record import Record, curves_of
 from pushgp.studies.layout import Layout, Row, import_layout
+from pushgp.studies.running.batch import Batch, Watcher, finished_runs
+from pushgp.studies.running.pools import Cluster, Threads, pool_for
+from pushgp.studies.running.single import LOG, RESULT
 
 
 @dataclass(frozen=True, eq=False)

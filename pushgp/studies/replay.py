@@ -4,7 +4,7 @@ import shlex
 import sys
 from typing import Any
 
-from push.options import Options
+from push.language.options import Options
 from push.saving.header import header_for
 
 

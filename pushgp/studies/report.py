@@ -9,9 +9,9 @@ from typing import Any
 
 from push.errors import PushError
 from push.plumbing.files import write_text
-from pushgp.runs.damage import blaming
-from pushgp.runs.folder import Folder, Place
+from pushgp.core.validation import blaming
 from pushgp.studies import plots, tables
+from pushgp.studies.folders.folder import Folder, Place
 from pushgp.studies.layout import Row
 from pushgp.studies.outcome import Outcome
 from pushgp.studies.study import label_of

@@ -64,5 +64,5 @@ STUDY = Study(
     vary={"crossover": STYLES[::-1], "mutation": STYLES[::-1]},
     settings={"method": "size-fair"},
     runs=100,
-    layout=f"{__name__}:LAYOUT",
+    layout="pushgp/layout/size-fair",
 )

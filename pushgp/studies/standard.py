@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from pushgp.runs.record import Curve
 from pushgp.studies.effort import individuals_needed
+from pushgp.studies.folders.record import Curve
 from pushgp.studies.layout import Column, Layout, Plot, Row, mean
 from pushgp.studies.replay import replay_advice
 

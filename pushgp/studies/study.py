@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from push.errors import PushError
-from pushgp.configuration import plain_name, read_toml, whole
-from pushgp.runs.folder import Place
-from pushgp.runs.plan import MAX_SEED, STANDARD, Cell, Plan, checked_cell
-from pushgp.runs.progress import progress_bar
-from pushgp.runs.system import PUSHGP
+from pushgp.core.configuration import plain_name, read_toml, whole
+from pushgp.studies.folders.folder import Place
+from pushgp.studies.folders.plan import MAX_SEED, STANDARD, Cell, Plan, checked_cell
+from pushgp.studies.folders.system import PUSHGP
 from pushgp.studies.outcome import Outcome, carry_out
+from pushgp.studies.running.progress import progress_bar
 
 MAX_ROWS = 10_000
 
@@ -105,7 +105,7 @@ class Study:
 
     def plan(self) -> Plan:
         """The runs, with every row's settings checked and the seed drawn."""
-        from push.running import seed_or_drawn
+        from push.runtime.running import seed_or_drawn
 
         problems, cells = list(self.problems), []
         given = self.settings.get("seed") if self.seed is None else self.seed

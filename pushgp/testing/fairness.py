@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from push.errors import PushError, whole_number
-from push.program import Program
-from pushgp.configuration import real
+from push.language.program import Program
+from pushgp.core.configuration import real
 from pushgp.testing import MAX_CALLS
 from pushgp.testing.estimates import INCONCLUSIVE, Bands, Estimate, Sizes, Tally
 from pushgp.testing.parents import Parents, random_parents

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from push.dialects import dialect_named
+from push.dialects.parsing import as_program
 from push.errors import PushError, whole_number
-from push.opcodes import LIST
-from push.program import Program, as_program
-from push.tree import Nodes
+from push.language.opcodes import LIST
+from push.language.program import Program
+from push.language.tree import Nodes
 from pushgp.settings import MAX_SIZE
 from pushgp.testing.estimates import Sizes
 from pushgp.variation.random_programs import Entries, Rng, random_nodes
@@ -76,7 +77,7 @@ def evolved_parents(
     problem: Any = "sextic", *, runs: int = 4, generations: int = 25, seed: int = 0, **settings: Any
 ) -> Parents:
     """The last generations of some runs, pooled. `settings` are those of `pushgp.evolve`."""
-    from pushgp.evolution import Run
+    from pushgp.representation import Run
 
     pool = []
     settings = {"generations": generations, "stop_when_solved": False} | settings

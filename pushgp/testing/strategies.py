@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable
 
-from push.atoms import Atoms
 from push.dialects import Dialect, dialect_named
+from push.dialects.atoms import Atoms
 from push.dialects.dialect import word_float
+from push.dialects.parsing import parse
 from push.errors import whole_number
-from push.opcodes import FLOAT, LITERAL
-from push.options import split_entries
+from push.language.opcodes import FLOAT, LITERAL
+from push.language.options import split_entries
+from push.language.program import Program
 from push.plumbing.extras import needs_extra
-from push.program import Program, parse
 from pushgp.variation.random_programs import Entries
 
 with needs_extra("testing"):

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from push.dialects.parsing import parse
 from push.errors import PushError
-from push.program import Program, parse
-from pushgp.breeding import count_parents
+from push.language.program import Program
+from pushgp.variation.breeding import count_parents
 from pushgp.variation.random_programs import Rng
 
 Operator = Callable[..., Any]

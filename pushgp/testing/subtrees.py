@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from push.dialects import dialect_named
-from push.opcodes import INTEGER, LITERAL
-from push.program import Program
-from push.tree import Nodes
+from push.language.opcodes import INTEGER, LITERAL
+from push.language.program import Program
+from push.language.tree import Nodes
 
 Rebuild = Callable[[Any, Nodes], Any]  # a tree like the given one, with other nodes
 

@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from push.dialects import DIALECTS
+from push.dialects.parsing import as_program
+from push.language.program import Program
+from push.language.tree import NODE, Nodes
 from push.native import kernel
 from push.native.compiler import address_of
-from push.program import Program, as_program
-from push.tree import NODE, Nodes
 from pushgp.settings import Settings
 from pushgp.variation import plans
 from pushgp.variation.plans import PLAN_TYPE, Plan

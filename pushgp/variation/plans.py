@@ -11,13 +11,13 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from push import tree
+from push.language import tree
+from push.language.options import OPTION_NAMES
+from push.language.random_code import ATOM
+from push.language.tree import NODE, Nodes
 from push.native import Pointer, inline
 from push.native.memory import viewer
 from push.native.primitives import call
-from push.options import OPTION_NAMES
-from push.random_code import ATOM
-from push.tree import NODE, Nodes
 from pushgp.settings import Settings
 
 Plan: TypeAlias = Any

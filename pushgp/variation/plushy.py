@@ -8,16 +8,17 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from push import tree, vocabulary
-from push.atoms import CLOSE
-from push.dialects import dialect_named
-from push.draws import Stream
+from push.dialects import dialect_named, vocabulary
+from push.dialects.atoms import CLOSE
+from push.dialects.parsing import parse
+from push.language import tree
+from push.language.opcodes import LIST, OPCODES
+from push.language.options import split_entries
+from push.language.program import Program
+from push.language.random_code import write_atom
+from push.language.rng import Stream
 from push.native import Pointer, compiled, inline, kernel, pointer
-from push.opcodes import LIST, OPCODES
-from push.options import split_entries
-from push.program import Program, parse
-from push.random_code import write_atom
-from pushgp.population import Population
+from pushgp.core.population import Population
 
 
 def translate(genes: Program | Iterable[object] | str, dialect: str | None = None) -> Program:

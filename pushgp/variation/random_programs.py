@@ -6,15 +6,15 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from push.atoms import Atoms, enabled_atoms
 from push.dialects import dialect_named
-from push.draws import Stream, new_stream
+from push.dialects.atoms import Atoms, enabled_atoms
 from push.errors import PushError, whole_number
+from push.language.options import split_entries
+from push.language.program import Program
+from push.language.random_code import write_random_code
+from push.language.rng import Stream, new_stream
+from push.language.tree import NODE, Nodes
 from push.native import kernel, pointer
-from push.options import split_entries
-from push.program import Program
-from push.random_code import write_random_code
-from push.tree import NODE, Nodes
 from pushgp.problems.atoms import PAPER_ATOMS
 from pushgp.settings import MAX_SIZE
 

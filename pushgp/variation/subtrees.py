@@ -1,8 +1,8 @@
 """Replacing one subtree of the parent, as the size-fair paper's operators do."""
 
-from push import tree
+from push.language import tree
+from push.language.random_code import write_random_code
 from push.native import compiled, copy, inline
-from push.random_code import write_random_code
 from pushgp.variation.plans import Plan, atoms, child, donor, parent
 
 

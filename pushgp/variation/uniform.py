@@ -1,10 +1,10 @@
 """Uniform mutation by addition and deletion (Helmuth, McPhee and Spector 2018)."""
 
-from push import tree
-from push.draws import uniform
+from push.language import tree
+from push.language.opcodes import LIST
+from push.language.random_code import write_atom
+from push.language.rng import uniform
 from push.native import inline
-from push.opcodes import LIST
-from push.random_code import write_atom
 from pushgp.variation.plans import Plan, atoms, child, parent
 
 

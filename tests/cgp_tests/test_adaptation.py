@@ -10,7 +10,7 @@ from cgp.adaptation.distribution import acgp_sample
 from cgp.selection import wheel_for
 from cgp.settings import ADAPTATIONS, SELECTIONS
 from cgp.studies.multiplexer import CONSTRAINTS
-from pushgp.runs.storing import dumps, loads
+from pushgp.studies.folders.storing import dumps, loads
 from tests.cgp_tests import oracle
 
 # With one tree, each generation's only child has the last one as its parent.

@@ -7,7 +7,7 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from cgp.cli import app
+from cgp.cli.app import app
 from cgp.settings import Settings, styles
 from cgp.studies import STUDIES
 from push import PushError
@@ -90,7 +90,7 @@ def test_bad_input_is_refused(line, message):
 
 
 def test_help_does_not_load_numba():
-    code = "import sys, cgp.cli; sys.exit('numba' in sys.modules)"
+    code = "import sys, cgp.cli.app; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 
 import push
-from push.data.literals import read_literal
 from push.dialects import CLOJUSH
+from push.language.literals import read_literal
 
 from .rows import ROWS, WORDS
 

@@ -6,7 +6,7 @@ import json
 import pytest
 
 import push
-from push.data.literals import read_literal
+from push.language.literals import read_literal
 from tests.shared import shared_file
 
 _LINES = shared_file("data/clojush-programs.jsonl").read_text(encoding="utf-8").splitlines()

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import push
-from push.data.literals import literal_text
 from push.dialects import CLOJUSH
+from push.language.literals import literal_text
 from push.saving.portable import from_portable, to_portable
 
 VALUES = st.one_of(

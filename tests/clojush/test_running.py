@@ -10,13 +10,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import push
-from push.data.literals import literal_text
 from push.dialects import CLOJUSH
 from push.engine.answers import Answers
 from push.engine.cases import lay_out_columns
 from push.engine.layout import NO_ANSWER
-from push.engine.runner import borrowed
-from push.opcodes import CHAR, DATA, FLOAT, PRINTED, STACK_NAMES, STRING, VECTOR_FLOAT, register
+from push.language.literals import literal_text
+from push.language.opcodes import (
+    CHAR,
+    DATA,
+    FLOAT,
+    PRINTED,
+    STACK_NAMES,
+    STRING,
+    VECTOR_FLOAT,
+    register,
+)
+from push.runtime.runner import borrowed
 
 from .rows import WORDS
 

@@ -83,7 +83,7 @@ import cgp, push, pushgp
 from push.dialects import CLOJUSH
 from push.engine import entries
 from push.native.cache import fingerprint
-from push.vocabulary import WORDS
+from push.dialects.vocabulary import WORDS
 
 for word in WORDS.values():
     for own, instruction in word.variants.items():

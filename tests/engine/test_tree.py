@@ -6,8 +6,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from push import tree
-from push.draws import new_stream
+from push.language import tree
+from push.language.rng import new_stream
 from push.native import kernel
 
 trees = st.recursive(

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import push
-from push.data.values import check_value, common_stack
+from push.language.values import check_value, common_stack
 
 ITEMS = [
     st.integers(-9, 9) | st.sampled_from([2**63 - 1, 2**63, -(2**63), -(2**63) - 1]),

@@ -9,7 +9,7 @@ import pytest
 
 import push
 from push.dialects import PUSH1
-from push.tree import NODE
+from push.language.tree import NODE
 from pushgp import operators, testing
 from pushgp.testing import check_fairness
 from tests.fairness import planted, reference

@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from push import PushError
-from pushgp.cli import app
+from pushgp.cli.app import app
 from pushgp.operators import OPERATORS
 
 PLANTED = "tests.fairness.planted"
@@ -61,7 +61,7 @@ def test_bad_input(arguments, message):
     [("matplotlib", "--plot=plot.png", "plot"), ("hypothesis", "--bound=1", "testing")],
 )
 def test_a_missing_extra_is_named(library, option, extra):
-    script = f"import sys; sys.modules[{library!r}] = None; from pushgp.cli import main; main()"
+    script = f"import sys; sys.modules[{library!r}] = None; from pushgp.cli.app import main; main()"
     done = subprocess.run(
         [sys.executable, "-c", script, "fairness", option], capture_output=True, text=True
     )

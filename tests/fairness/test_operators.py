@@ -12,7 +12,7 @@ from scipy import stats
 import push
 import pushgp
 from push.dialects import DIALECTS
-from push.tree import any_point
+from push.language.tree import any_point
 from pushgp import operators, testing
 from pushgp.settings import STYLES
 from pushgp.variation.declaration import mutation

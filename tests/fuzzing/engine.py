@@ -8,8 +8,8 @@ import json
 from unittest.mock import patch
 
 import push
-from push.data.literals import literal_text
 from push.dialects import CLOJUSH, PUSH1, PUSH3
+from push.language.literals import literal_text
 
 EDGES = {
     "integer": [0, 1, 2, 3, 5, -1, 7, 64, 127, 2**31, 10**12, 2**63 - 1, -(2**63)],

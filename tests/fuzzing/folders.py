@@ -18,16 +18,16 @@ import numpy as np
 import cgp
 import pushgp
 from push import PushError
-from pushgp.commands.performing import Performer
-from pushgp.runs.checkpoints import checkpoint_of
-from pushgp.runs.folder import Folder
+from pushgp.cli.driver import Performer
 from pushgp.studies import plots
+from pushgp.studies.folders.checkpoints import checkpoint_of
+from pushgp.studies.folders.folder import Folder
 from tests.fuzzing.mutation import mutate
 
 WORDS = [
     *"run runs study in1 in9 float vector_float string exact lexicase plushy ( population".split(),
-    *("cgp.evolution:Run", "pushgp.evolution:Run", "pushgp.learning.choice:PushLearner"),
-    *("pushgp.learning.layout:LAYOUT", "cgp.studies.standard:LAYOUT", "pushgp.runs.plan:Cell"),
+    *("cgp/run", "pushgp/run", "pushgp/table-run"),
+    *("pushgp/layout/table", "cgp/layout/standard", "pushgp/data/column"),
 ]
 VALUES = [
     *(None, True, 0, 1, -1, 2, 7, 10**9, 2**63, 10**400, 0.5, -1e308, "", "\ud800", [], {}, [[]]),

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 import push
 from push.cli import app
-from push.options import OPTION_NAMES
+from push.language.options import OPTION_NAMES
 
 from ..processes import command, environment
 

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import push
-from push.debugging import reference
-from push.debugging.display import code_text
-from push.debugging.explaining import near_misses
+from push.debugger import reference
+from push.debugger.display import code_text
+from push.debugger.explaining import near_misses
 from push.dialects import DIALECTS
 
 from ..processes import ROOT, command

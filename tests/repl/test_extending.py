@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import push
-from push.debugging import reference
+from push.debugger import reference
 from push.dialects import DIALECTS
 from push.repl.commands import respond
 from push.repl.session import Console, Session

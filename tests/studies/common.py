@@ -49,7 +49,7 @@ def wait_until(condition, process=None):
 
 def pushgp_with(setup):
     """The `pushgp` command, after some Python."""
-    return [sys.executable, "-c", f"{setup}\nfrom pushgp.cli import main\nmain()"]
+    return [sys.executable, "-c", f"{setup}\nfrom pushgp.cli.app import main\nmain()"]
 
 
 # Checkpoints after every generation, so that a kill is likely to land in the middle of one.

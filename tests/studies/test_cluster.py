@@ -9,7 +9,7 @@ import pytest
 
 import pushgp
 from push import PushError
-from pushgp.runs import pools, turns
+from pushgp.studies.running import pools, tasks
 from tests.studies.common import SMALL, count_lines, fingerprint, started, wait_until
 from tests.studies.test_folders import CASES, prune
 
@@ -43,7 +43,7 @@ def test_a_cluster_gives_the_local_result_as_its_processes_die(cluster, tmp_path
     operators = {"operators": {prune: 1, "fair-crossover": 3}}
     own = pushgp.Study([CASES], settings=SMALL | operators, runs=4, seed=1)
     local = fingerprint(own.run())
-    monkeypatch.setattr(turns, "TURN_SECONDS", 0)  # runs move between workers as they go
+    monkeypatch.setattr(tasks, "TURN_SECONDS", 0)  # runs move between workers as they go
     assert fingerprint(own.run(cluster=address)) == local
 
     def study(out, runs):

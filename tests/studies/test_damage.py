@@ -9,7 +9,7 @@ import pytest
 
 import pushgp
 from push import PushError
-from pushgp.runs.storing import dumps, loads
+from pushgp.studies.folders.storing import dumps, loads
 
 TESTS = Path(__file__).parents[1]
 RUN, STUDY = TESTS / "formats/format1/run", TESTS / "formats/format1/study"

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import push
 import pushgp
 from push import PushError
-from pushgp.runs.folder import Folder
-from pushgp.runs.storing import dumps, loads
+from pushgp.studies.folders.folder import Folder
+from pushgp.studies.folders.storing import dumps, loads
 from tests.processes import command
 from tests.studies.common import SMALL, contents, fingerprint, json_lines, timeless
 
@@ -49,7 +49,7 @@ def refused(folder, message, **options):
 def test_what_a_run_folder_holds(run):
     result = pushgp.evolve("sextic", seed=1, **SMALL)
     manifest = json.loads((run / "manifest.json").read_text())
-    assert (manifest["format"], manifest["plan"]["seed"]) == (1, 1)
+    assert (manifest["format"], manifest["plan"]["seed"]) == (2, 1)
     assert manifest["versions"]["numpy"] == np.__version__
     assert manifest["plan"]["cells"][0]["resolved"]["tournament_size"] == 7
     log = json_lines((run / "log.jsonl").read_text())
@@ -135,10 +135,10 @@ def test_a_damaged_checkpoint_is_refused_and_can_be_done_without(run):
 def test_newer_formats_are_refused(run):
     with np.load(run / "checkpoint.npz") as archive:
         arrays = dict(archive)
-    np.savez(run / "checkpoint.npz", **arrays | {"format": 2})
-    refused(run, "checkpoint.npz is in format 2, from a newer pushgp")
-    (run / "manifest.json").write_text('{"format": 2}')
-    refused(run, "manifest.json is in format 2, from a newer pushgp")
+    np.savez(run / "checkpoint.npz", **arrays | {"format": 3})
+    refused(run, "checkpoint.npz is in format 3, from a newer pushgp")
+    (run / "manifest.json").write_text('{"format": 3}')
+    refused(run, "manifest.json is in format 3, from a newer pushgp")
 
 
 def test_another_runs_checkpoint_is_refused(run, tmp_path):
@@ -147,10 +147,12 @@ def test_another_runs_checkpoint_is_refused(run, tmp_path):
     refused(run, "whose population is 50, not 150")
 
 
-@pytest.mark.parametrize("system", ["os:system", "pushgp.cli:app.info", "pushgp.runs.folder:Path"])
+@pytest.mark.parametrize(
+    "system", ["os:system", "pushgp.representation:Run", "cgp/os"]
+)
 def test_only_our_own_systems_are_imported(run, system):
     manifest = run / "manifest.json"
-    manifest.write_text(manifest.read_text().replace("pushgp.evolution:Run", system))
+    manifest.write_text(manifest.read_text().replace("pushgp/run", system))
     refused(run, "is not part of pushgp")
 
 

@@ -7,8 +7,8 @@ import pytest
 
 import pushgp
 from push import PushError
-from pushgp.runs.record import Record
 from pushgp.studies import size_fair, standard
+from pushgp.studies.folders.record import Record
 from pushgp.studies.layout import Row
 from tests.processes import command
 from tests.studies.common import SMALL

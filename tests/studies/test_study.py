@@ -7,9 +7,9 @@ import pytest
 
 import pushgp
 from push import PushError
-from pushgp.runs import progress, turns
-from pushgp.runs.plan import Plan
 from pushgp.studies import size_fair, tables
+from pushgp.studies.folders.plan import Plan
+from pushgp.studies.running import progress, tasks
 from tests.processes import command
 from tests.studies.common import SMALL, SMALL_FLAGS, fingerprint, json_lines, timeless
 
@@ -45,7 +45,7 @@ def test_results_do_not_depend_on_workers_or_turns(monkeypatch):
     study = pushgp.Study(["sextic", SQUARES], settings=SMALL, runs=3, seed=5)
     expected = fingerprint(study.run(workers=1))
     assert fingerprint(study.run(workers=4)) == expected
-    monkeypatch.setattr(turns, "TURN_SECONDS", 0)
+    monkeypatch.setattr(tasks, "TURN_SECONDS", 0)
     assert fingerprint(study.run(workers=2)) == expected
 
 
@@ -66,7 +66,7 @@ def test_a_lambda_survives_the_end_of_a_turn(monkeypatch):
     settings = SMALL | {"operators": {(lambda program, rng: program): 1, "fair-mutation": 9}}
     study = pushgp.Study("sextic", settings=settings, runs=1, seed=5)
     expected = fingerprint(study.run())
-    monkeypatch.setattr(turns, "TURN_SECONDS", 0)
+    monkeypatch.setattr(tasks, "TURN_SECONDS", 0)
     assert fingerprint(study.run()) == expected
 
 
@@ -209,6 +209,6 @@ def test_a_synthesis_study_is_the_same_in_turns_and_when_extended(tmp_path, monk
     study = pushgp.Study(["fuel-cost", words], settings=settings, runs=1, seed=1)
     expected = study.run()
     assert expected.table()[0]["mutation_size_change"] is not None
-    monkeypatch.setattr(turns, "TURN_SECONDS", 0)
+    monkeypatch.setattr(tasks, "TURN_SECONDS", 0)
     study.changed(generations=1).run(tmp_path)
     assert fingerprint(pushgp.resume(tmp_path, generations=3)) == fingerprint(expected)

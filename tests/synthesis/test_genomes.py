@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import push
 import pushgp
-from push.atoms import Atoms
-from push.options import split_entries
+from push.dialects.atoms import Atoms
+from push.language.options import split_entries
 from pushgp import operators, testing
 from pushgp.variation.plushy import translate
 

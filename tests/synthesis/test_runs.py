@@ -8,11 +8,11 @@ import pytest
 
 import push
 import pushgp
-from push.atoms import Atoms
+from push.dialects.atoms import Atoms
 from pushgp import Problem
 from pushgp.problems import problem_named
 from pushgp.problems.psb2 import DECLARATIONS
-from pushgp.runs.storing import dumps, loads
+from pushgp.studies.folders.storing import dumps, loads
 
 from ..processes import environment
 

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from push.plumbing.workers import Workers
-from pushgp.duplicates import first_equals
-from pushgp.selection.downsampling import informed_sample, random_sample
-from pushgp.selection.lexicase import Lexicase
+from pushgp.core.duplicates import first_equals
+from pushgp.core.sampling import informed_sample, random_sample
+from pushgp.core.selection.lexicase import Lexicase
 
 DRAWS = 20_000
 

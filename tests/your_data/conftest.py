@@ -7,9 +7,9 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from cgp.cli import app as cgp_app
+from cgp.cli.app import app as cgp_app
 from push.cli import app as push_app
-from pushgp.cli import app as pushgp_app
+from pushgp.cli.app import app as pushgp_app
 
 APPS = {"push": push_app, "pushgp": pushgp_app, "cgp": cgp_app}
 

@@ -9,8 +9,8 @@ import pytest
 import cgp
 import pushgp
 from push import PushError
-from pushgp.learning.examples import Rows
-from pushgp.learning.judging import Judge
+from pushgp.learn.examples import Rows
+from pushgp.learn.judging import Judge
 from pushgp.tables import Column, read_table
 from tests.your_data.conftest import call, evolved, written
 

@@ -9,8 +9,8 @@ import pytest
 import push
 import pushgp
 from push import PushError
-from pushgp.learning.linear import Fitter, point_cost
-from pushgp.learning.scaling import ScaledRun
+from pushgp.learn.linear import Fitter, point_cost
+from pushgp.learn.scaling import ScaledRun
 from pushgp.tables import read_table
 
 from .conftest import call, predicted

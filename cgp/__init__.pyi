@@ -1,0 +1,12 @@
+from .adaptation.ace import Ace as Ace
+from .api import ace as ace
+from .api import evolve as evolve
+from .constraints.rules import Constraints as Constraints
+from .learn.estimators import CGPRegressor as CGPRegressor
+from .operators.single import Operators as Operators
+from .problems import Problem as Problem
+from .representation import Run as Run
+from .result import Result as Result
+from .settings import Settings as Settings
+from .trees.formula import Tree as Tree
+from .trees.formula import parse as parse

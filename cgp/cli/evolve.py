@@ -1,0 +1,128 @@
+"""`cgp problems`, `cgp check`, `cgp evolve` and `cgp ace`."""
+
+import dataclasses
+import json
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cgp.constraints.rules import Constraints, loaded
+from cgp.learn import LEARNER
+from cgp.settings import AceSettings, Settings
+from cgp.studies import ACE, ACE_LAYOUT, RUN, STANDARD
+from push.plumbing.commands import INTERRUPTED, AsJson
+from push.plumbing.files import read_text
+from pushgp.cli.flags import Cluster, Out, Runs, UntilSolved, with_settings
+from pushgp.cli.tables import Targets, Test, Types, examples_named
+from pushgp.learn import LAYOUT
+
+_PROBLEM_OR_TABLE = (
+    "One of `cgp problems`, or your own cgp.Problem as module:name. "
+    "Or a file of examples in CSV, TSV or JSON Lines."
+)
+ProblemOrTable = Annotated[str, typer.Argument(metavar="PROBLEM|TABLE", help=_PROBLEM_OR_TABLE)]
+Functions = Annotated[
+    str | None, typer.Option(metavar="NAMES", help="For a table: such as '+ - * / sin'.")
+]
+
+
+def problems() -> None:
+    """List the built-in problems."""
+    from cgp.catalogue import PROBLEMS
+
+    for name, description in PROBLEMS.descriptions.items():
+        print(f"{name:15} {description}")
+
+
+def check(
+    constraints: Annotated[Path, typer.Argument(help="A CGP 2.1 interface file.")],
+    problem: Annotated[str, typer.Option(metavar="P", help=_PROBLEM_OR_TABLE)],
+    target: Targets = None,
+    type: Types = None,
+    functions: Functions = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the mutation sets that constraints give, and explain what was removed."""
+    from cgp.constraints.sets import MutationSets
+    from cgp.constraints.writing import account, members
+    from cgp.learn.tasks import sampled_problem
+    from cgp.problems import as_problem
+
+    given = Constraints(text=read_text(constraints), source=str(constraints))
+    examples = examples_named(problem, as_problem, target, type, None, functions=functions)
+    sets = MutationSets(
+        given, (sampled_problem(examples) if examples else as_problem(problem)).language
+    )
+    print(
+        json.dumps({"sets": members(sets), "removed": sets.removed}) if as_json else account(sets)
+    )
+
+
+@with_settings(Settings)
+def evolve(
+    problem: ProblemOrTable,
+    settings: dict[str, Any],
+    target: Targets = None,
+    type: Types = None,
+    test: Test = None,
+    functions: Functions = None,
+    runs: Runs = None,
+    until_solved: UntilSolved = False,
+    out: Out = None,
+    cluster: Cluster = None,
+    as_json: AsJson = False,
+) -> None:
+    """Evolve a tree for a problem, or for a table of your own."""
+    from cgp.problems import as_problem
+    from pushgp.cli.driver import Performer
+
+    performer = Performer(out, cluster, as_json)
+    if examples := examples_named(problem, as_problem, target, type, test, functions=functions):
+        performer.evolve(examples, loaded(settings), runs, until_solved, LEARNER, LAYOUT)
+    else:
+        performer.evolve(problem, loaded(settings), runs, until_solved, RUN, STANDARD)
+
+
+@with_settings(AceSettings)
+def ace(
+    problem: ProblemOrTable,
+    settings: dict[str, Any],
+    target: Targets = None,
+    type: Types = None,
+    test: Test = None,
+    functions: Functions = None,
+    out: Out = None,
+    cluster: Cluster = None,
+    as_json: AsJson = False,
+) -> None:
+    """Learn weights by iterating whole runs. With --out, they are saved as constraints.cgp."""
+    from cgp.problems import as_problem
+    from pushgp.cli.progress import GenerationTable, live_console
+    from pushgp.cli.showing import show_result
+    from pushgp.stored_names import find_stored
+    from pushgp.studies.folders.folder import Folder
+    from pushgp.studies.running import single
+
+    examples = examples_named(problem, as_problem, target, type, test, functions=functions)
+    experiment: Any
+    experiment, plan = single.begin(ACE, ACE_LAYOUT, examples or problem, loaded(settings))
+    experiment.cluster, layout = cluster, find_stored(plan.layout)
+    folder = None if out is None else Folder(out)
+    with folder.created(plan) if folder else nullcontext(), live_console() as console:
+        console.out(f"{plan.name}, seed {plan.seed}", highlight=False)
+        table = GenerationTable(console, layout.progress)
+        try:
+            for iteration in single.kept(experiment, folder):
+                table.add(iteration)
+                if as_json:
+                    print(json.dumps(dataclasses.asdict(iteration)), flush=True)
+        except KeyboardInterrupt:
+            advice = f" To go on: {folder.command('resume')}" if folder else ""
+            console.out(f"Interrupted.{advice}")
+        result = single.conclude(experiment, folder) if experiment.history else None
+    if result and not as_json:
+        show_result(result, layout, as_json)
+    if not experiment.finished:
+        raise typer.Exit(INTERRUPTED)

@@ -1,0 +1,181 @@
+"""The searches of `cgp evolve TABLE`: logic for a table of Booleans, and otherwise regression."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from cgp.constraints.writing import interface_file
+from cgp.learn.model import TreeModel, labels_for
+from cgp.learn.tasks import BOOLEAN_ROWS, SCORED_ROWS, is_logic, problem_of, usual_settings
+from cgp.representation import Run
+from cgp.result import LEARNT
+from cgp.settings import Settings
+from cgp.trees.formula import Tree, parse
+from cgp.trees.functions import NUMERIC
+from pushgp.core.result import Generation, OperatorTally
+from pushgp.learn.examples import Rows
+from pushgp.learn.learner import Learner, Learnt
+from pushgp.learn.linear import Floats, Line, point_cost
+from pushgp.learn.regression import EVOLVED, MOST_ROWS, Bounds, Regression
+from pushgp.learn.search import Search
+
+_NEAR = 30  # nodes after one, among which its replacement is sought
+
+
+@dataclass(frozen=True)
+class LearntTree(Learnt):
+    weights: dict[str, dict[str, float]] = field(repr=False)  # as the run left them, by slot
+    constraints: str = field(repr=False)  # an interface file with those weights
+
+    def files(self) -> dict[str, str]:
+        return super().files() | {LEARNT: self.constraints}
+
+
+class TreeLearner(Learner):
+    settings_class = Settings
+
+    def result(self) -> LearntTree:
+        sets, weights = self.searches[0].run.sets, self.searches[0].run.weights
+        learnt = {"weights": sets.shares(weights), "constraints": interface_file(sets, weights)}
+        return LearntTree(**vars(super().result()) | learnt)
+
+    def _searches(self, settings: Mapping[str, Any]) -> list[Search]:
+        rows = self.problem.train
+        search = Logic if is_logic(rows) else TreeRegression
+        return [
+            search(rows, self.problem.functions, {**usual_settings(rows, settings), **settings})
+        ]
+
+
+class Logic(Search):
+    description = "an exact Boolean formula"
+
+    def __init__(self, rows: Rows, functions: Any, settings: Mapping[str, Any]) -> None:
+        self._rows = rows.sample(BOOLEAN_ROWS)
+        self._problem = problem_of(self._rows, functions)
+        super().__init__(settings)
+
+    def new_run(self, settings: Mapping[str, Any]) -> Run:
+        return _Run(self._problem, **settings)
+
+    def review(self, over: bool) -> None:
+        """There is one attempt, and it keeps its own best."""
+
+    @property
+    def solved(self) -> bool:
+        return self.run.solved
+
+    def model(self, polished: bool) -> TreeModel:
+        tree = self.run.champion
+        while polished:
+            options = [tree, *_smaller(tree, self.run)]
+            best = min(options, key=lambda other: (-self._problem.hits(other), other.size))
+            tree, polished = best, best is not tree
+        return _model(tree, self._rows, {})
+
+
+class TreeRegression(Regression):
+    def __init__(self, rows: Rows, functions: Any, settings: Mapping[str, Any]) -> None:
+        rows = rows.sample(MOST_ROWS)
+        self._names, self._functions = labels_for(c.name for c in rows.inputs), functions
+        super().__init__(rows, np.array([c.values for c in rows.inputs], float), settings)
+        if self.settings.adapt != "none":  # a new attempt would forget what was learnt
+            self.patience = math.inf
+        if _is_constrained(self.run):  # a sum of inputs could break the constraints
+            self.linear = self.linear[:0]
+
+    def new_run(self, settings: Mapping[str, Any]) -> Run:
+        some = np.random.default_rng(settings["seed"]).permutation(self.rows.length)[:SCORED_ROWS]
+        problem = problem_of(self.rows.take(some), self._functions, self.fitter.target[some])
+        run = _Run(problem, **settings)
+        if not run.settings.uses_ams:  # which compares a child with its parent
+            run.point_cost = point_cost(len(some))
+        return run
+
+    def champion(self) -> Tree:
+        return self.run.champion
+
+    def parsed(self, text: str) -> Tree:
+        language = self.run.problem.language
+        return Tree.of(parse(text, self._names, language.functions).prefix, language)
+
+    def values(self, terms: Sequence[Tree], features: Floats) -> Floats:
+        return np.array([term.predict(features.T) for term in terms])
+
+    def smaller(self, term: Tree) -> list[Tree]:
+        return _smaller(term, self.run) + (_merged(term, self.run) if self.solved else [])
+
+    def written(self, term: Tree, line: Line, bounds: Bounds | None) -> TreeModel:
+        prefix: list[Any] = []
+        for number, slope in line.slopes.items():
+            part: list[Any] = term.prefix if number == EVOLVED else [self._names[number - 1]]
+            factor = abs(slope) if prefix else slope
+            part = part if factor == 1 else ["mul", factor, *part]
+            prefix = ["add" if slope > 0 else "sub", *prefix, *part] if prefix else part
+        if prefix and line.intercept:
+            prefix = ["add" if line.intercept > 0 else "sub", *prefix, abs(line.intercept)]
+        prefix = prefix or [line.intercept]
+        prefix = ["min", "max", *prefix, *bounds] if bounds else prefix
+        language = self.run.problem.language
+        functions = {NUMERIC[name].name: NUMERIC[name] for name in ("add sub mul min max".split())}
+        functions |= {function.name: function for function in language.functions}
+        tree = Tree.of(prefix, replace(language, functions=tuple(functions.values())))
+        return _model(tree, self.rows, {"integer": "float"})
+
+
+class _Run(Run):
+    """A run that charges each tree for its size."""
+
+    point_cost = 0.0
+
+    @property
+    def champion(self) -> Tree:
+        assert self._best is not None
+        return self._tree(self._best[0])
+
+    @property
+    def solved(self) -> bool:
+        return self._best is not None and self._best[1] == 0
+
+    def _record(self, operators: dict[str, OperatorTally]) -> Generation:
+        errors = self._spare.errors
+        inherited = np.isin(errors, self.population.errors) & bool(operators)  # charged already
+        errors *= 1 + self.point_cost * self._spare.sizes * ~inherited
+        return super()._record(operators)
+
+
+def _is_constrained(run: Run) -> bool:
+    return run.settings.constraints != run.problem.constraints
+
+
+def _smaller(tree: Tree, run: Run) -> list[Tree]:
+    """The tree with a node replaced by one below it, unless constraints could forbid that."""
+    if _is_constrained(run):
+        return []
+    prefix, sizes = tree.prefix, tree.nodes["size"].tolist()
+    found = (
+        prefix[:at] + prefix[part : part + sizes[part]] + prefix[at + size :]
+        for at, size in enumerate(sizes)
+        for part in range(at + 1, at + min(size, _NEAR))
+    )
+    return [Tree.of(smaller, tree.language) for smaller in found]
+
+
+def _merged(tree: Tree, run: Run) -> list[Tree]:
+    """The tree with one factor in place of a constant in the other: `2/x*y` gives `y/x`."""
+    prefix, sizes, found = tree.prefix, tree.nodes["size"].tolist(), []
+    for at in (at for at, item in enumerate(prefix) if item == "mul" and not _is_constrained(run)):
+        middle, end = at + 1 + sizes[at + 1], at + sizes[at]
+        for kept, moved in permutations([prefix[at + 1 : middle], prefix[middle:end]]):
+            places = (i for i, item in enumerate(kept) if isinstance(item, float))
+            found += [prefix[:at] + kept[:i] + moved + kept[i + 1 :] + prefix[end:] for i in places]
+    return [Tree.of(merged, tree.language) for merged in found]
+
+
+def _model(tree: Tree, rows: Rows, widened: Mapping[str, str]) -> TreeModel:
+    inputs = {column.name: widened.get(column.type, column.type) for column in rows.inputs}
+    return TreeModel(tree, inputs, {column.name: column.type for column in rows.targets})

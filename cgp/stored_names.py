@@ -1,0 +1,16 @@
+"""The stable names by which run folders refer to this package. See `pushgp.stored_names`."""
+
+NAMES = {
+    "cgp/run": "cgp.representation:Run",
+    "cgp/table-run": "cgp.learn.searches:TreeLearner",
+    "cgp/ace": "cgp.adaptation.ace:Ace",
+    "cgp/ace-trial": "cgp.adaptation.ace:Trial",
+    "cgp/read-formula": "cgp.learn.model:loads",
+    "cgp/layout/standard": "cgp.studies.standard:LAYOUT",
+    "cgp/layout/ace": "cgp.studies.ace:LAYOUT",
+    "cgp/layout/ams": "cgp.studies.multiplexer:AMS_LAYOUT",
+    "cgp/layout/size-fair": "cgp.studies.size_fair:LAYOUT",
+    "cgp/data/problem": "cgp.problems:Problem",
+    "cgp/data/constraints": "cgp.constraints.rules:Constraints",
+    "cgp/data/function": "cgp.trees.functions:Function",
+}

@@ -1,0 +1,126 @@
+"""What random code is made of: instructions, literals, and generators of constants."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from push.dialects import Dialect, dialect_named, dialect_of
+from push.dialects.dialect import fold, word_float
+from push.dialects.vocabulary import WORDS
+from push.errors import PushError, unknown
+from push.instructions.random import NEW_NAMES, RANDOM_FLOATS, RANDOM_INTEGERS
+from push.language.opcodes import BOOLEAN, CHAR, FIRST_WORD, FLOAT, INTEGER, LIST, LITERAL, NAME
+from push.language.random_code import ATOM
+
+NEW_NAME_RATE = 0.001
+CLOSE = "close"
+_RANGE = re.compile(r'([^"\[].*?)\.\.([^.].*)')
+_WEIGHED = re.compile(r"(.+):([-+.0-9][-+.0-9eE]*)")
+_Row = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class Atoms:
+    """The entries that random code draws from, each in proportion to its weight.
+
+    An entry is an instruction, a literal, `in1`, a numbered name (`n1`), `close`, or a range to
+    draw a constant from: `-10..10`, `-1.0..1.0`, `false..true`, `n1..n4` or `\\a..\\z`. Its weight
+    is 1, unless it ends in one as `in1:2.5` does. `close` is an empty list.
+    """
+
+    entries: tuple[str, ...]
+    dialect: str
+
+    def __post_init__(self) -> None:
+        if not len(self.table):
+            raise PushError("atoms must have at least one entry")
+
+    @cached_property
+    def texts(self) -> tuple[str, ...]:
+        """The entries without their weights."""
+        return tuple(_weighed(entry)[0] for entry in self.entries)
+
+    @cached_property
+    def weights(self) -> tuple[float, ...]:
+        return tuple(_weighed(entry)[1] for entry in self.entries)
+
+    @cached_property
+    def table(self) -> NDArray[np.void]:
+        dialect, largest = dialect_named(self.dialect), max(self.weights, default=1)
+        entries = zip(self.texts, self.weights, strict=True)
+        return np.array([(*_row(text, dialect), w / largest) for text, w in entries], ATOM)
+
+    @property
+    def instructions(self) -> tuple[str, ...]:
+        """The entries that are instructions, each once."""
+        entries = zip(self.texts, self.table["op"].tolist(), strict=True)
+        return tuple(dict.fromkeys(text for text, op in entries if op >= FIRST_WORD))
+
+    def with_close(self) -> "Atoms":
+        """These atoms as Plushy genes: unless given, `close` is as common as blocks are opened."""
+        entries = zip(self.table["op"].tolist(), self.weights, strict=True)
+        blocks = sum(WORDS[op].blocks * weight for op, weight in entries if op >= FIRST_WORD)
+        if not blocks or LIST in self.table["op"]:
+            return self
+        return Atoms((*self.entries, f"{CLOSE}:{blocks}"), self.dialect)
+
+
+@lru_cache(maxsize=64)
+def enabled_atoms(dialect: str, instructions: tuple[str, ...] | None) -> NDArray[np.void]:
+    """What a running program's `rand` draws code from; by default, every built-in instruction."""
+    if instructions is None:
+        words = dialect_named(dialect).words.values()
+        instructions = tuple(word.spelling for word in words if not word.foreign)
+    ranges = ("{}..{}".format(*bounds) for bounds in (RANDOM_INTEGERS, RANDOM_FLOATS))
+    if NAME not in dialect_named(dialect).stacks:
+        return Atoms((*instructions, *ranges, "false..true"), dialect).table
+    table = Atoms((*instructions, *ranges, "false..true", "n1..n4"), dialect).table
+    return np.append(table, np.array([(LITERAL + NAME, *NEW_NAMES, NEW_NAME_RATE)], ATOM))
+
+
+def _weighed(entry: str) -> tuple[str, float]:
+    if not (match := _WEIGHED.fullmatch(entry)):
+        return entry, 1.0
+    with suppress(ValueError):
+        if 0 < (weight := float(match[2])) <= 1e100:
+            return match[1], weight
+    raise PushError(f"atom {entry!r}: a weight must be a number above 0")
+
+
+def _row(entry: str, dialect: Dialect) -> _Row:
+    bounds = _RANGE.fullmatch(entry)
+    if not bounds:
+        op, value = _atom(entry, dialect)
+        return op, value, value
+    (op, low), (high_op, high) = (_atom(bound, dialect) for bound in bounds.groups())
+    if {op, high_op} == {LITERAL + INTEGER, LITERAL + FLOAT}:
+        return _row("{}..{}".format(*map(float, bounds.groups())), dialect)
+    width = word_float(high) - word_float(low) if op == LITERAL + FLOAT else high - low
+    if op != high_op or op - LITERAL not in (INTEGER, FLOAT, BOOLEAN, NAME, CHAR) or width < 0:
+        raise PushError(f"{entry!r} is not a range like -10..10, -1.0..1.0, false..true or n1..n4")
+    if op != LITERAL + FLOAT and width >= 2**53:
+        raise PushError(f"the range {entry!r} has more than 2**53 values")
+    return op, low, high
+
+
+def _refuse_other_dialect(text: str, dialect: Dialect) -> None:
+    if (other := dialect_of([text])) is not dialect and fold(text) in other.words:
+        raise PushError(f"the atom {text!r} is {other.name}, but the dialect is {dialect.name}")
+
+
+def _atom(text: str, dialect: Dialect) -> tuple[int, int]:
+    if text.lower() == CLOSE:
+        return LIST, 0
+    try:
+        op, value = dialect.read_atom(text)
+    except ValueError as error:
+        _refuse_other_dialect(text, dialect)
+        raise PushError(f"atom {text!r}: {error}") from None
+    if op == LITERAL + NAME and value < 0:  # far more often a misspelt instruction than a name
+        _refuse_other_dialect(text, dialect)
+        raise unknown(f"{dialect.name} instruction", text, [*dialect.words, *dialect.literals])
+    return op, -value if op == LITERAL + BOOLEAN else value

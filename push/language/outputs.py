@@ -1,0 +1,32 @@
+"""The names of the places where a program can leave an answer."""
+
+import re
+
+from push.errors import unknown
+from push.language.opcodes import DATA, PRINTED, STACK_NAMES, TYPE_BITS, output_stack, register
+
+_REGISTER = re.compile(f"output_({'|'.join(STACK_NAMES[s] for s in DATA)})([1-9][0-9]?)")
+
+
+def register_named(name: str) -> int | None:
+    """The register for a name such as `output_integer1`."""
+    match = _REGISTER.fullmatch(name)
+    return register(STACK_NAMES.index(match[1]), int(match[2])) if match else None
+
+
+def output_named(name: str) -> int:
+    """The output for a stack's name, a register's, or "printed"."""
+    name = str(name).lower()
+    if name in STACK_NAMES:
+        return STACK_NAMES.index(name)
+    output = PRINTED if name == "printed" else register_named(name)
+    if output is None:
+        raise unknown("output", name, (*STACK_NAMES, "printed", "output_integer1"))
+    return output
+
+
+def output_name(output: int) -> str:
+    if output == PRINTED:
+        return "printed"
+    stack, number = STACK_NAMES[output_stack(output)], output >> TYPE_BITS
+    return f"output_{stack}{number}" if number else stack

@@ -1,0 +1,92 @@
+"""Users' own instructions."""
+
+import dataclasses
+import re
+from collections.abc import Callable
+from typing import Any, overload
+
+from push.dialects import DIALECTS, PUSH1, PUSH3, Dialect
+from push.dialects.dialect import fold
+from push.dialects.vocabulary import on
+from push.engine import declaration
+from push.engine.declaration import OWN, Instruction
+from push.errors import PushError
+from push.language.opcodes import LITERAL, NAME, NUMBERS, STACK_NAMES
+
+Function = Callable[..., Any]
+
+
+@overload
+def instruction(function: Function, /) -> Instruction: ...
+@overload
+def instruction(
+    *, name: str | None = None, when: Function | None = None, python: bool = False
+) -> Callable[[Function], Instruction]: ...
+def instruction(
+    function: Function | None = None,
+    /,
+    *,
+    name: str | None = None,
+    when: Function | None = None,
+    python: bool = False,
+) -> Any:
+    """Add an instruction to every dialect that has its types, spelt `name` or as the function is.
+
+    The annotations are its stack effect, deepest operand first. It is a no-op for a case where
+    `when`, given the same operands, is false. With `python`, Numba does not try to compile it.
+    Its results must depend on its operands alone. Declaring a name again replaces it.
+    """
+    if function is None:
+        return lambda function: _add(function, name, when, python)
+    return _add(function, name, when, python)
+
+
+def users_instructions() -> dict[str, Instruction]:
+    """Those declared so far, by spelling."""
+    words = (word for dialect in DIALECTS.values() for word in dialect.words.values())
+    return {word.spelling: word.variant(0)[0] for word in words if word.foreign}
+
+
+def _add(function: Function, name: str | None, when: Function | None, python: bool) -> Instruction:
+    if not hasattr(function, "__code__"):
+        raise PushError(f"an instruction is a function, not {function!r:.60}; a spelling is name=")
+    declared = declaration.instruction(function, when=when, python=python, foreign=True)
+    declared = dataclasses.replace(declared, spelling=fold(name or function.__name__))
+    kinds = [*declared.operands.values(), *declared.results]
+    if declared.steers or not declared.results or not all(kind.is_value for kind in kinds):
+        raise PushError(f"instruction `{declared.name}` must take and return plain values")
+    stacks = NUMBERS if any(kind.stack == OWN for kind in kinds) else (declared.results[0].stack,)
+    additions = []
+    for dialect in DIALECTS.values():
+        if not {kind.on(stacks[0]) for kind in kinds}.issubset(dialect.stacks):
+            continue
+        if dialect is PUSH1 or len(stacks) == 1:
+            additions.append((dialect, declared.name, list(stacks)))
+            continue
+        for stack in stacks:
+            spelling = f"{STACK_NAMES[stack]}{'.' if dialect is PUSH3 else '_'}{declared.name}"
+            if dialect is PUSH3 or spelling not in dialect.words or dialect.words[spelling].foreign:
+                additions.append((dialect, spelling, [stack]))
+    opcodes = [_opcode_to_replace(dialect, spelling) for dialect, spelling, _ in additions]
+    for (dialect, spelling, types), opcode in zip(additions, opcodes, strict=True):
+        dialect.add(spelling, on(types, declared), opcode)
+    return declared
+
+
+def _opcode_to_replace(dialect: Dialect, spelling: str) -> int | None:
+    word = dialect.words.get(spelling)
+    if word and word.foreign:
+        return word.opcode
+    if not re.fullmatch(r'[^\s();"\[\]\\,]+', spelling) or ".." in spelling:
+        raise PushError(f"{spelling!r} cannot be an instruction's name; give another with name=")
+    try:
+        op, value = dialect.read_atom(spelling)
+    except ValueError:  # Clojush has no names
+        if NAME not in dialect.stacks:
+            return None
+        op = value = 0
+    if op != LITERAL + NAME or value >= 0:
+        raise PushError(
+            f"`{spelling}` already has a meaning in {dialect.name}; give another with name="
+        )
+    return None

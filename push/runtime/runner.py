@@ -1,0 +1,146 @@
+"""Python's side of the kernel: set a machine up, and serve it whenever it pauses."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from push.dialects import Dialect, vocabulary
+from push.dialects.atoms import enabled_atoms
+from push.engine.answers import REQUEST, Answers, write_answers
+from push.engine.cases import Cases
+from push.engine.layout import (
+    CRAMPED,
+    DONE,
+    FULL,
+    GROUP_ENDED,
+    LANES,
+    LINE,
+    MACHINE_TYPE,
+    UNCOMPILED,
+)
+from push.engine.loop import CASES, end_group, run_jobs
+from push.engine.memory import Memory
+from push.errors import PushError
+from push.language.opcodes import STACK_NAMES
+from push.language.options import Options
+from push.language.state import State
+from push.language.tree import Nodes
+from push.native.compiler import address_of
+from push.runtime.transfer import StateImage, StateReader
+
+__all__ = ["Answers", "Cancelled", "Runner", "borrowed"]
+
+_ONE_ROOT = np.zeros(1, np.int64)
+
+
+class Cancelled(Exception):
+    """A worker was told to stop."""
+
+
+class Runner:
+    """One machine. A thread borrows one with `borrowed`, loads cases, then runs programs."""
+
+    def __init__(self) -> None:
+        self.memory = Memory()
+        self.m = self.memory.m
+        self.stop: threading.Event | None = None  # once set, a running batch raises Cancelled
+        self._options: tuple[Dialect, Options] | None = None
+
+    def load(
+        self,
+        cases: Cases,
+        dialect: Dialect,
+        options: Options,
+        seed: int,
+        state: State | None = None,
+    ) -> None:
+        m, memory = self.m, self.memory
+        self.cases, self.dialect = cases, dialect
+        for index, stack in enumerate(cases.stacks):
+            if stack not in dialect.stacks:
+                raise PushError(
+                    f"input {index + 1} of case {cases.numbers[0]} is a {STACK_NAMES[stack]}, "
+                    f"which {dialect.name} lacks; it must be an integer, a float or a Boolean, "
+                    "or the dialect must be clojush"
+                )
+        dialect.prepare(m)
+        floor = CASES + len(cases.image)
+        image = state and StateImage(state, dialect, floor, options.depth_limit)
+        top = floor + (len(image.words) if image else 0)
+        memory.reserve(-(-top // LINE) * LINE, options.depth_limit)
+        memory.words[CASES:floor] = cases.image
+        if image:
+            memory.words[floor:top] = image.words
+        m["origin"], m["seed"] = image.origin if image else 0, seed
+        m["cases"], m["input_count"] = len(cases), cases.input_count
+        m["table"], m["step_limit"] = vocabulary.table_address(), options.step_limit
+        if self._options != (dialect, options):
+            self._atoms = enabled_atoms(dialect.name, options.instructions)
+            m["atoms"], m["atom_count"] = self._atoms.ctypes.data, len(self._atoms)
+            m["push_inputs"], m["push_code"] = options.push_inputs, options.push_code
+            m["point_limit"], m["length_limit"] = options.point_limit, options.length_limit
+            m["lowest"], m["highest"], m["largest_float"] = options.number_range
+            self._options = dialect, options
+
+    def answer(self, nodes: Nodes, roots: NDArray[np.int64], jobs: range, *outs: Answers) -> None:
+        """Fill in answers for some jobs. Job j is program j // blocks on block j % blocks."""
+        m, requests = self.m, np.array([out.request() for out in outs], REQUEST)
+        m["requests"], m["request_count"] = requests.ctypes.data, len(requests)
+        self.start(jobs, _writer())
+        while self.resume(nodes, roots) == CRAMPED:
+            for index, out in enumerate(outs):
+                requests[index] = out.request(*requests[["used", "wanted"]][index].item())
+
+    def states(self, nodes: Nodes) -> Iterator[tuple[int, StateReader]]:
+        """Run one program, giving each case's index and a reader for its state as it ends."""
+        self.start(range(self.cases.blocks))
+        while self.resume(nodes) == GROUP_ENDED:
+            lanes, first = int(self.m["lanes"]) % 2**LANES, int(self.m["job"]) * LANES
+            for lane in range(lanes.bit_length()):
+                if lanes >> lane & 1:
+                    yield first + lane, StateReader(self.memory, self.dialect, lane)
+            end_group(self.m)
+
+    def start(self, jobs: range, writer: int = 0) -> None:
+        m = self.m
+        m["job"], m["last_job"], m["writer"] = jobs.start, jobs.stop, writer
+        m["lanes"] = m["waiting"] = m["saved"] = m["crowded"] = m["used_random"] = 0
+
+    def resume(self, nodes: Nodes, roots: NDArray[np.int64] = _ONE_ROOT) -> int:
+        """Go on until the jobs are DONE, a wanted GROUP_ENDED, or the answers are CRAMPED."""
+        while True:
+            status = run_jobs(self.m, nodes, roots)
+            if status in (DONE, GROUP_ENDED, CRAMPED):
+                return status
+            if status == UNCOMPILED:
+                vocabulary.compile_slot(int(self.m["slot"]))
+            elif status == FULL:
+                self.memory.collect()
+            if self.stop and self.stop.is_set():
+                raise Cancelled
+
+
+@cache
+def _writer() -> int:
+    return address_of(write_answers, MACHINE_TYPE)
+
+
+_idle: list[Runner] = []
+
+
+@contextmanager
+def borrowed(stop: threading.Event | None = None) -> Iterator[Runner]:
+    """A runner that no one else is using. They are kept, as a new one takes a millisecond."""
+    try:
+        runner = _idle.pop()
+    except IndexError:
+        runner = Runner()
+    runner.stop = stop
+    try:
+        yield runner
+    finally:
+        _idle.append(runner)

@@ -1,0 +1,221 @@
+"""Running programs: on one case, on many for their whole states, or on many for their answers."""
+
+import dataclasses
+import secrets
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from push.dialects import PUSH1, dialect_named
+from push.dialects.parsing import as_program
+from push.engine.cases import DTYPES, Cases, lay_out
+from push.engine.layout import LIMIT_NAMES, NO_ANSWER
+from push.errors import PushError, whole_number
+from push.language.opcodes import DATA, SEQUENCES, STACK_NAMES, output_stack
+from push.language.options import Options
+from push.language.outputs import output_named
+from push.language.program import Program
+from push.language.state import State
+from push.language.tree import NODE
+from push.language.values import unpack
+from push.plumbing.workers import Workers
+from push.runtime.runner import Answers, borrowed
+
+_LEAST_JOBS = 256  # fewer are done before a thread has started
+
+
+def run(
+    program: Program | str,
+    inputs: Sequence[Any] | None = None,
+    *,
+    dialect: str | None = None,
+    state: State | None = None,
+    seed: int | None = None,
+    **options: Any,
+) -> State:
+    """Run a program, from empty stacks or from where `state` left off.
+
+    The options are `push_inputs`, `push_code`, `number_limit`, `step_limit`, `point_limit`,
+    `depth_limit`, `length_limit` and `instructions`. `limits_hit` tells which limits were met.
+    """
+    row, options = starting(inputs, state, options)
+    return run_each(program, [row], dialect=dialect, state=state, seed=seed, **options)[0]
+
+
+def run_each(
+    program: Program | str,
+    cases: Any,
+    *,
+    dialect: str | None = None,
+    state: State | None = None,
+    seed: int | None = None,
+    **options: Any,
+) -> list[State]:
+    """Run a program on each row of inputs, and give each case's whole state."""
+    program = continuing(program, dialect, state)
+    language, seed, rows = dialect_named(program.dialect), seed_or_drawn(seed), _rows(cases)
+    settings = language.options(**options)
+    states: dict[int, State] = {}
+    with borrowed() as runner:
+        for part in lay_out(rows):
+            runner.load(part, language, settings, seed, state)
+            for index, reader in runner.states(program.nodes.copy()):
+                number = int(part.numbers[index])
+                states[number] = reader.state(tuple(rows[number]))
+                states[number].limits_hit.update(state.limits_hit if state else ())
+    return [states[number] for number in range(len(states))]
+
+
+def run_cases(
+    programs: Iterable[Program | str] | Program | str,
+    cases: Any,
+    output: str = "integer",
+    *,
+    dialect: str | None = None,
+    workers: int | None = None,
+    seed: int | None = None,
+    return_limits: bool = False,
+    **options: Any,
+) -> Any:
+    """Run each program on each row of inputs.
+
+    Returns a masked array [program, case] of the top of the `output` stack, masked where that is
+    empty; `output` may also be "printed" or a register such as "output_integer1".
+    With `return_limits`, also a dict from each limit's name to a Boolean array of that
+    shape. `workers` defaults to all cores, and does not change the result. Options are `run`'s.
+    """
+    if isinstance(programs, str) or not isinstance(programs, Iterable):
+        programs = [programs]
+    parsed = [as_program(program, dialect) for program in programs]
+    Options.of(**options)  # checked even if there are no programs
+    place, seed, rows = output_named(output), seed_or_drawn(seed), _rows(cases)
+    wanted = range(len(LIMIT_NAMES) if return_limits else 0)
+    if output_stack(place) in DATA:
+        with Workers(workers) as pool:
+            tables = _tops(parsed, rows, place, wanted, options, seed, pool)
+    else:
+        tables = _objects(parsed, rows, STACK_NAMES[place], wanted, options, seed)
+    answers = np.ma.MaskedArray(tables[0], tables[1])
+    return (answers, dict(zip(LIMIT_NAMES, tables[2:], strict=True))) if return_limits else answers
+
+
+def seed_or_drawn(seed: int | None) -> int:
+    return secrets.randbits(32) if seed is None else whole_number("seed", seed, 0, 2**63 - 1)
+
+
+def starting(
+    inputs: Sequence[Any] | None, state: State | None, options: dict[str, Any]
+) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """The inputs and options of one run, which may continue from `state`."""
+    _check_state(state)
+    if inputs is None:  # after a state, `in1` still means what it did
+        return (state.inputs, options | {"push_inputs": False}) if state else ((), options)
+    if not isinstance(inputs, list | tuple | range | np.ndarray):
+        raise PushError(f"inputs must be a list of values, not {inputs!r:.60}")
+    return tuple(inputs), options
+
+
+def _check_state(state: State | None) -> None:
+    if state is not None and not isinstance(state, State):
+        raise PushError(f"state must be a push.State, as push.run returns, not {state!r:.60}")
+
+
+def continuing(program: Program | str, dialect: str | None, state: State | None) -> Program:
+    """The program, in the state's dialect unless it has one of its own."""
+    _check_state(state)
+    parsed = as_program(program, dialect)
+    if state is None or parsed.dialect == state.dialect:
+        return parsed
+    if dialect is None and parsed.dialect == PUSH1.name:
+        return as_program(program, state.dialect)
+    return parsed
+
+
+def _rows(cases: Any) -> Any:
+    if isinstance(cases, list):
+        return cases
+    if hasattr(cases, "itertuples"):  # a DataFrame, whose columns keep their own types
+        return list(cases.itertuples(index=False))
+    if not isinstance(cases, Iterable) or isinstance(cases, str):
+        raise PushError(f"cases must be a 2-D array or a list of rows, not {cases!r:.60}")
+    if np.ma.is_masked(cases):
+        raise PushError("cases has masked values; every input needs a value")
+    return np.asarray(cases) if isinstance(cases, np.ndarray) else list(cases)
+
+
+def _tops(
+    programs: list[Program],
+    rows: Any,
+    output: int,
+    limits: range,
+    options: dict[str, Any],
+    seed: int,
+    pool: Workers,
+) -> list[NDArray[Any]]:
+    """The values, the mask and each wanted limit, as [program, case]."""
+    shape = len(programs), len(rows)
+    tables: list[NDArray[Any]] = []
+    dialects = [program.dialect for program in programs]
+    for dialect in dict.fromkeys(dialects):
+        chosen = [index for index, name in enumerate(dialects) if name == dialect]
+        some, settings = [programs[i] for i in chosen], dialect_named(dialect).options(**options)
+        for cases in lay_out(rows):
+            values, answers = _answer(some, cases, output, settings, seed, pool)
+            parts = [values, *map(answers.marked, (NO_ANSWER, *limits))]
+            if answers.words.shape == shape:
+                return parts
+            tables = tables or [np.zeros(shape, part.dtype) for part in parts]
+            for table, part in zip(tables, parts, strict=True):
+                table[np.ix_(np.array(chosen), cases.numbers)] = part
+    kinds = DTYPES.get(output_stack(output), object), *[bool] * (1 + len(limits))
+    return tables or [np.zeros(shape, kind) for kind in kinds]
+
+
+def _answer(
+    programs: list[Program], cases: Cases, output: int, options: Options, seed: int, pool: Workers
+) -> tuple[NDArray[Any], Answers]:
+    nodes = np.frombuffer(bytearray().join([program.packed for program in programs]), NODE)
+    roots = np.cumsum([0] + [program.size for program in programs])
+    answers = Answers.empty(output, len(programs), cases)
+    objects = np.empty(answers.words.size if answers.stack in SEQUENCES else 0, object)
+
+    def work(jobs: range) -> None:
+        with borrowed(pool.stop) as runner:
+            runner.load(cases, dialect_named(programs[0].dialect), options, seed)
+            if answers.stack not in SEQUENCES:
+                runner.answer(nodes, roots, jobs, answers)
+                return
+            own = dataclasses.replace(answers)  # each worker needs its own items
+            for first in range(jobs.start, jobs.stop, _LEAST_JOBS):
+                batch = range(first, min(first + _LEAST_JOBS, jobs.stop))
+                runner.answer(nodes, roots, batch, own)
+                span = slice(*(cases.cell_of(job) for job in (batch.start, batch.stop)))
+                values = unpack(own.words.reshape(-1)[span], own.stack, own.items)
+                objects[span] = np.fromiter(values, object, len(values))
+
+    pool.share(work, len(programs) * cases.blocks, _LEAST_JOBS)
+    return objects.reshape(answers.words.shape) if len(objects) else answers.values, answers
+
+
+def _objects(
+    programs: list[Program],
+    rows: Any,
+    output: str,
+    limits: range,
+    options: dict[str, Any],
+    seed: int,
+) -> list[NDArray[Any]]:
+    """As `_tops`, for outputs that are code, names or types."""
+    shape = len(programs), len(rows)
+    tables = [np.zeros(shape, dtype) for dtype in (object, *[bool] * (1 + len(limits)))]
+    for index, program in enumerate(programs):
+        states = run_each(program, rows, seed=seed, **options)
+        for case, state in enumerate(states):
+            values = state.stacks.get(output, [])
+            hit = (LIMIT_NAMES[limit] in state.limits_hit for limit in limits)
+            cells = values[-1] if values else None, not values, *hit
+            for table, cell in zip(tables, cells, strict=True):
+                table[index, case] = cell
+    return tables

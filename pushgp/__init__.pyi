@@ -1,0 +1,17 @@
+from . import operators as operators
+from . import tables as tables
+from . import testing as testing
+from .api import evolve as evolve
+from .api import resume as resume
+from .core.result import Generation as Generation
+from .core.result import Interrupted as Interrupted
+from .core.result import Result as Result
+from .learn.estimators import PushClassifier as PushClassifier
+from .learn.estimators import PushRegressor as PushRegressor
+from .learn.loading import load as load
+from .problems.problem import Problem as Problem
+from .representation import Run as Run
+from .settings import Settings as Settings
+from .studies.outcome import Outcome as Outcome
+from .studies.report import report as report
+from .studies.study import Study as Study

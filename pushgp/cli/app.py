@@ -1,0 +1,15 @@
+"""The `pushgp` command."""
+
+from push.plumbing.commands import entry_point, new_app
+from pushgp.cli import evolve, fairness, folders, predict, study
+
+app = new_app("Evolve Push programs.")
+app.command()(evolve.problems)
+app.command()(evolve.evolve)
+app.command()(predict.predict)
+app.command()(folders.resume)
+app.command()(study.study)
+app.command()(folders.report)
+app.command()(fairness.fairness)
+
+main = entry_point(app)

@@ -1,0 +1,149 @@
+"""What the commands that evolve do once their flags are read, for any system."""
+
+import dataclasses
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from push.errors import whole_number
+from push.plumbing.commands import INTERRUPTED
+from pushgp.cli.progress import GenerationTable, live_console
+from pushgp.cli.showing import show_result, show_summary, show_tables
+from pushgp.studies.folders.folder import Folder, versions
+from pushgp.studies.folders.plan import MAX_RUNS, STANDARD, Plan
+from pushgp.studies.folders.record import Record
+from pushgp.studies.folders.system import PUSHGP, System
+from pushgp.studies.layout import import_layout
+from pushgp.studies.outcome import Outcome, carry_on, carry_out
+from pushgp.studies.running import single
+from pushgp.studies.running.batch import Watcher
+from pushgp.studies.running.pools import pool_for
+from pushgp.studies.running.progress import progress_bar
+from pushgp.studies.study import Study
+
+
+@dataclasses.dataclass(frozen=True)
+class Performer:
+    """The flags that say where runs are made and kept, and how they are shown."""
+
+    out: Path | None = None
+    cluster: str | None = None
+    as_json: bool = False
+
+    def evolve(
+        self,
+        problem: Any,
+        settings: dict[str, Any],
+        runs: int | None = None,
+        until_solved: bool = False,
+        system: str = PUSHGP,
+        layout: str = STANDARD,
+    ) -> None:
+        """One run with a line for each generation, or several with consecutive seeds."""
+        runs = whole_number("runs", 1 if runs is None else runs, 1, MAX_RUNS)
+        run, plan = single.begin(system, layout, problem, settings)
+        several = dataclasses.replace(plan, kind="runs", runs=runs, until_solved=until_solved)
+        workers = run.settings.workers
+        if self.cluster is not None or (runs > 1 and (self.out or not until_solved)):
+            with self._watching(several) as watch:
+                outcome = carry_out(several, self.out, workers, self.cluster, watch)
+            self._show(outcome)
+            return
+        folder = None if self.out is None else Folder(self.out)
+        with folder.created(plan) if folder else nullcontext():
+            for number in range(runs):
+                if self._follow(several.start(number, workers) if number else run, plan, folder):
+                    break
+
+    def study(
+        self,
+        study: Study,
+        settings: dict[str, Any],
+        runs: int | None = None,
+        problems: list[str] | None = None,
+    ) -> Outcome:
+        """A study, with the user's flags in place of its own choices."""
+        study = study.changed(problems, runs, **settings)
+        plan, workers = study.plan(), study.settings.get("workers")
+        with self._watching(plan) as watch:
+            outcome = carry_out(plan, self.out, workers, self.cluster, watch)
+        self._show(outcome)
+        return outcome
+
+    def resume(self, generations: int | None = None, workers: int | None = None) -> None:
+        """Go on with whatever the folder `out` holds."""
+        assert self.out is not None
+        folder = Folder(self.out)
+        with folder.reopened(generations) as plan:
+            if (before := folder.manifest()["versions"].get("pushgp")) != versions()["pushgp"]:
+                typer.echo(f"Begun with pushgp {before}; runs may now go differently.", err=True)
+            if plan.kind == "run":
+                self._follow(single.restored(plan, folder, workers, self.cluster), plan, folder)
+                return
+            with self._watching(plan) as watch, closing(pool_for(plan, workers, self.cluster)) as p:
+                outcome = carry_on(plan, folder, p, watch)
+        self._show(outcome)
+
+    def _follow(self, run: System, plan: Plan, folder: Folder | None) -> bool:
+        """Show a run as it goes, and say whether it solved its problem."""
+        layout = import_layout(plan.layout)
+        try:
+            with live_console() as console:
+                console.out(f"{plan.name}, seed {run.settings.seed}", highlight=False)
+                for line in layout.introduction(run):
+                    console.out(line, highlight=False)
+                table = GenerationTable(console, layout.progress)
+                for generation in single.kept(run, folder):
+                    table.add(generation)
+        except KeyboardInterrupt:
+            typer.echo(
+                self._interrupted() + ("\nThe best so far:" if run.history else ""), err=True
+            )
+            if run.history:
+                show_result(single.conclude(run, folder), layout, self.as_json)
+            raise typer.Exit(INTERRUPTED) from None
+        result = single.conclude(run, folder)
+        show_result(result, layout, self.as_json)
+        return result.summary()["solved"]
+
+    @contextmanager
+    def _watching(self, plan: Plan) -> Iterator[Watcher]:
+        """A progress bar and, unless it is a study, each run's result in the order of seeds."""
+        typer.echo(f"{plan.name}: {plan.extent}", err=True)
+        shown, end = 0, 0 if plan.kind == "study" else plan.total
+
+        def watch(records: dict[int, Record], lanes: int) -> None:
+            nonlocal shown, end
+            bar.update(records, lanes)
+            while shown < end and shown in records:
+                summary, shown = records[shown].summary, shown + 1
+                end = shown if plan.until_solved and summary["solved"] else end
+                with bar.paused():
+                    show_summary(summary, self.as_json, among_many=True)
+
+        try:
+            with progress_bar(plan.total) as bar:
+                yield watch
+        except KeyboardInterrupt:
+            typer.echo(self._interrupted(), err=True)
+            sys.stdout.flush()
+            os._exit(INTERRUPTED)  # Python would wait for each thread to end its generation
+
+    def _show(self, outcome: Outcome) -> None:
+        if not self.as_json:
+            show_tables(outcome)
+        elif outcome.plan.kind == "study":
+            print(*map(json.dumps, outcome.table()), sep="\n")
+        if self.out:
+            report = Folder(self.out).command("report")
+            typer.echo(f"Saved in {self.out}. For plots: {report}", err=True)
+
+    def _interrupted(self) -> str:
+        advice = f" To go on: {Folder(self.out).command('resume')}" if self.out else ""
+        return f"Interrupted.{advice}"

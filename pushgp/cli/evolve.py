@@ -1,0 +1,49 @@
+"""`pushgp evolve` and `pushgp problems`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from push.plumbing.commands import AsJson, Imports
+from pushgp.cli.flags import Cluster, Out, Runs, UntilSolved, with_settings
+from pushgp.cli.tables import Fit, Targets, Test, Types, examples_named
+from pushgp.learn import LAYOUT, LEARNER
+from pushgp.problems import descriptions
+from pushgp.settings import Settings
+
+_WHAT = (
+    "One of `pushgp problems`, or your own pushgp.Problem as module:name. "
+    "Or a file of examples in CSV, TSV or JSON Lines."
+)
+
+
+def problems() -> None:
+    """List the built-in problems."""
+    for name, description in descriptions().items():
+        print(f"{name:21} {description}")
+
+
+@with_settings(Settings)
+def evolve(
+    problem: Annotated[str, typer.Argument(metavar="PROBLEM|TABLE", help=_WHAT)],
+    settings: dict[str, Any],
+    target: Targets = None,
+    type: Types = None,
+    test: Test = None,
+    fit: Fit = None,
+    runs: Runs = None,
+    until_solved: UntilSolved = False,
+    out: Out = None,
+    cluster: Cluster = None,
+    imports: Imports = None,
+    as_json: AsJson = False,
+) -> None:
+    """Evolve a program for a problem, or for a table of your own."""
+    from pushgp.cli.driver import Performer
+    from pushgp.representation import as_problem
+
+    performer = Performer(out, cluster, as_json)
+    if examples := examples_named(problem, as_problem, target, type, test, fit):
+        performer.evolve(examples, settings, runs, until_solved, LEARNER, LAYOUT)
+    else:
+        performer.evolve(problem, settings, runs, until_solved)

@@ -1,0 +1,63 @@
+"""The flags that go with a table, for `pushgp evolve` and `cgp evolve`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from push.errors import PushError
+from pushgp.learn.naming import examples_in, is_table
+
+if TYPE_CHECKING:
+    from pushgp.learn.examples import Examples
+
+_NOT_TABLES = {
+    ".toml": "settings go to --config, and a study to `study`",
+    ".py": "give the problem in it as FILE.py:name",
+}
+
+Targets = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="COLUMN", help="What to predict: by default the `output` columns, or the last one."
+    ),
+]
+Types = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="COLUMN=TYPE",
+        help="A column's type: integer, float, boolean, string, vector_integer, ... or ignore.",
+    ),
+]
+Test = Annotated[
+    Path | None, typer.Option(metavar="TABLE", help="Test rows. A fifth is held out if left out.")
+]
+Fit = Annotated[
+    str | None, typer.Option(metavar="KIND", help="exact or noisy. The table decides if left out.")
+]
+
+
+def examples_named(
+    name: str,
+    find_problem: Callable[[str], object],
+    target: Any,
+    types: Any,
+    test: Any,
+    fit: str | None = None,
+    functions: str | None = None,
+) -> "Examples | None":
+    """The table of that name, or `None` if the name is a problem's."""
+    flags = {"target": target, "type": types, "test": test, "fit": fit, "functions": functions}
+    given = [flag for flag, value in flags.items() if value]
+    if not is_table(name):
+        if given:
+            find_problem(name)
+            raise PushError(f"--{given[0]} goes with a table, and {name} is a problem")
+        return None
+    if advice := _NOT_TABLES.get(Path(name).suffix.lower()):
+        raise PushError(f"{name} is not a table; {advice}")
+    examples, notes = examples_in(name, **flags)
+    for note in notes:
+        typer.echo(f"Note: {note}", err=True)
+    return examples

@@ -1,0 +1,42 @@
+"""Which searches suit a table."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from push.errors import PushError
+from pushgp.learn.examples import NUMBERS, Examples
+from pushgp.learn.learner import Learner
+from pushgp.learn.push_regression import PushRegression
+from pushgp.learn.search import Search
+from pushgp.learn.synthesis import Synthesis
+from pushgp.settings import Settings
+
+_PUSH3_TYPES = ("INTEGER.", "FLOAT.", "BOOLEAN.", "CODE.", "EXEC.", "NAME.")
+
+
+class PushLearner(Learner):
+    settings_class = Settings
+
+    def _searches(self, settings: Mapping[str, Any]) -> list[Search]:
+        atoms = settings.get("atoms", ())
+        if any(atom.upper().startswith(_PUSH3_TYPES) for atom in atoms):
+            settings = {"dialect": "push3", **settings}
+        kinds = {"exact": Synthesis, "noisy": PushRegression}
+        return [kinds[fit](self.problem.train, settings) for fit in fits(self.problem, settings)]
+
+
+def fits(examples: Examples, settings: Mapping[str, Any]) -> list[str]:
+    """Integers and Booleans may follow a rule or be noisy, so for them both are tried."""
+    inputs, (target, *others) = examples.train
+    can_be_noisy = not others and target.type in (*NUMBERS, "boolean")
+    if examples.fit == "noisy" and not can_be_noisy:
+        raise PushError("a noisy fit needs one target, which is a number or a Boolean")
+    if examples.fit:
+        return [examples.fit]
+    types = {column.type for column in inputs}
+    own_language = settings.get("dialect", "clojush") != "clojush" or settings.get("push_inputs")
+    if not can_be_noisy or own_language or types | {target.type} == {"boolean"}:
+        return ["exact"]
+    if target.type == "float" and types <= {*NUMBERS, "boolean"}:
+        return ["noisy"]
+    return ["exact"] if "atoms" in settings else ["exact", "noisy"]

@@ -1,0 +1,119 @@
+"""The constants that a table suggests, each with a weight."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from push.language.literals import literal_text
+from push.language.state import Char
+from pushgp.learn.examples import NUMBERS, Rows
+from pushgp.learn.judging import is_categorical
+from pushgp.tables.table import Column
+
+_SAMPLE = 1000
+_MOST = 8  # of each kind
+_COMMON = 0.15  # the share of rows in which a piece of text must be
+_DEPTH = 3  # of the splits that suggest thresholds
+_LONGEST = 200  # characters of a cell that are looked at, and of a constant
+_WORD = re.compile(r"\w+")
+_BASIC = {
+    "integer": ("0", "1", "2", "10", "-10..10"),
+    "float": ("0.0", "0.5", "1.0", "2.0", "10.0"),
+    "boolean": ("false..true",),
+    "string": ('""',),
+}
+
+
+def constants_for(rows: Rows, types: Iterable[str]) -> dict[str, float]:
+    """A few for each type, and with more weight, those found in the data."""
+    rows, found = rows.sample(_SAMPLE), list[Any]()
+    for column in rows.inputs:
+        if column.type == "string":
+            found += column.values if is_categorical(column) else _separators(column.values)
+    for target in rows.targets:
+        if is_categorical(target):
+            found += [] if target.type == "boolean" else _listed(target.values)
+            numbers = [column for column in rows.inputs if column.type in NUMBERS]
+            classes = np.unique(np.array(target.values, object), return_inverse=True)[1]
+            found += _thresholds(numbers, classes, _DEPTH)
+        elif target.type == "string":
+            found += _pieces(rows.inputs, target.values)
+        if target.type in (*NUMBERS, "string"):
+            counts = Counter(_listed(target.values)).most_common(_MOST)
+            found += [value for value, count in counts if count > max(1, rows.length / 20)]
+    found = [value for value in found if not isinstance(value, str) or len(value) <= _LONGEST]
+    found += [Char(value) for value in found if isinstance(value, str) and len(value) == 1]
+    basic = (text for kind in sorted(types) for text in _BASIC.get(kind, ()))
+    weights = dict.fromkeys(basic, 1.0) | ({"[]": 1.0} if "vector" in "".join(types) else {})
+    return weights | dict.fromkeys(map(literal_text, found), 2.0)
+
+
+def _listed(values: Any) -> list[Any]:
+    return values.tolist() if isinstance(values, np.ndarray) else list(values)
+
+
+def _common(groups: Sequence[Iterable[str]]) -> list[str]:
+    """What many of the groups have."""
+    counts = Counter(item for group in groups for item in dict.fromkeys(group) if item)
+    return [item for item, n in counts.most_common(_MOST) if n >= max(2, _COMMON * len(groups))]
+
+
+def _separators(texts: Sequence[str]) -> list[str]:
+    return _common([re.findall(r"[\W_]", text[:_LONGEST]) for text in texts])[: _MOST // 2]
+
+
+def _pieces(inputs: Sequence[Column], outputs: Sequence[str]) -> list[str]:
+    """Text that the outputs share, and the characters that they gain or lose."""
+    cells = zip(*(_listed(column.values) for column in inputs), strict=True)
+    givens = ["\0".join(str(cell)[:_LONGEST] for cell in row) for row in cells]
+    added, gained, lost = [], [], []
+    for given, whole in zip(givens, outputs, strict=True):
+        output, words = whole[:_LONGEST], {*given.split("\0"), *_WORD.findall(given)} - {""}
+        pattern = "|".join(map(re.escape, sorted(words, key=lambda word: (-len(word), word))))
+        added.append(re.split(pattern or "\0", output, flags=re.IGNORECASE))
+        gained.append([char for char in output if char.lower() not in given.lower()])
+        lost.append([char for char in given if char.lower() not in output.lower() + "\0"])
+    kept = set("".join(outputs).lower())
+    always_lost = [[char for char in chars if char.lower() not in kept] for chars in lost]
+    ends = _shared_start(outputs), _shared_start([text[::-1] for text in outputs])[::-1]
+    marks = [re.findall(r"\W+", "a".join(pieces)) for pieces in added]
+    pieces = [p for p in (*_common(added), *_common(marks)) if len(p) > 1 or not p.isalnum()]
+    chars = [char for char in _common(gained) if char not in "".join(ends) or not char.isalnum()]
+    return [*filter(None, ends), *pieces, *chars, *_common(always_lost)]
+
+
+def _shared_start(texts: Sequence[str]) -> str:
+    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(min(texts), max(texts), strict=False))
+    return "".join(char for char, _ in pairs)
+
+
+def _thresholds(columns: Sequence[Column], classes: NDArray[Any], depth: int) -> Iterator[Any]:
+    """Where a small decision tree would split the numbers, by Gini's impurity."""
+    if not depth or not columns or len(np.unique(classes)) < 2:
+        return
+    members, splits = np.eye(classes.max() + 1)[classes], []
+    for column in columns:
+        order = np.argsort(column.values, kind="stable")
+        values, below = column.values[order], members[order].cumsum(axis=0)
+        sides = below[:-1], below[-1] - below[:-1]
+        purity = sum((side**2).sum(axis=1) / side.sum(axis=1) for side in sides)
+        at = int(np.argmax(purity := purity * (values[1:] > values[:-1])))
+        splits.append((purity[at], column, values[at].item(), values[at + 1].item()))
+    best, column, low, high = max(splits, key=lambda split: split[0])
+    if best:
+        yield _roundest(low, high)
+        for side in (np.flatnonzero(column.values <= low), np.flatnonzero(column.values > low)):
+            yield from _thresholds([other[side] for other in columns], classes[side], depth - 1)
+
+
+def _roundest(low: Any, high: Any) -> Any:
+    """The number with the fewest digits from `low` to `high`."""
+    middles = (type(low)(float(f"{low / 2 + high / 2:.{digits}g}")) for digits in range(1, 18))
+    return (
+        type(low)(0) if low <= 0 <= high else next((m for m in middles if low <= m <= high), high)
+    )

@@ -1,0 +1,126 @@
+"""scikit-learn estimators, on the regression that `pushgp evolve TABLE` uses."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from push.errors import PushError
+from push.plumbing.extras import needs_extra
+from pushgp.core.configuration import plain_name
+from pushgp.learn.choice import PushLearner
+from pushgp.learn.examples import Examples, Rows
+from pushgp.learn.learner import Learner
+from pushgp.learn.linear import Floats
+from pushgp.learn.model import Model
+from pushgp.tables.table import Column
+
+with needs_extra("sklearn"):
+    from joblib import effective_n_jobs
+    from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+    from sklearn.utils import check_random_state
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import check_is_fitted, validate_data
+
+
+class OptionError(PushError, ValueError):
+    """A bad option, as both this package's users and scikit-learn expect to catch it."""
+
+
+class Estimator(BaseEstimator):
+    """What the estimators share. Each parameter but those of scikit-learn's is a setting."""
+
+    _learner: type[Learner] = PushLearner
+    random_state: Any
+    n_jobs: int | None
+    settings: Mapping[str, Any] | None
+
+    def _evolved(self, inputs: Floats, targets: list[Floats]) -> list[Model]:
+        """A model for each target, and in `_fallbacks`, what stands in where it has no answer."""
+        names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(inputs.shape[1])])
+        columns = [Column(str(n), "float", x) for n, x in zip(names, inputs.T, strict=True)]
+        own = self.get_params(deep=False)
+        functions, further = own.pop("functions", None), own.pop("settings") or {}
+        rng, workers = check_random_state(own.pop("random_state")), own.pop("n_jobs")
+        own["workers"], models = effective_n_jobs(workers), []
+        taken = {*own, "seed"}
+        if not isinstance(further, Mapping) or taken & {plain_name(str(name)) for name in further}:
+            raise OptionError(
+                "settings must be a dict of those that have no parameter of their own"
+            )
+        for target in targets:
+            rows, seed = Rows(columns, [Column("y", "float", target)]), int(rng.randint(2**31 - 1))
+            examples = Examples("data", rows, fit="noisy", functions=functions)
+            try:
+                learner = self._learner(examples, **own, **further, seed=seed)
+            except PushError as error:
+                raise OptionError(str(error)) from None
+            for _ in learner:
+                pass
+            models.append(learner.result().model)
+        self._fallbacks = [float(np.median(target)) for target in targets]
+        return models
+
+    def _scores(self, inputs: Any, models: list[Model]) -> Floats:
+        """[row, model], all finite."""
+        columns = list(validate_data(self, inputs, reset=False, dtype=np.float64).T)
+        pairs = zip(models, self._fallbacks, strict=True)
+        return np.column_stack([m.answers(columns)[0].filled(other) for m, other in pairs])
+
+
+class Regressor(RegressorMixin, Estimator):
+    """After `fit`, `program_` is the program, and `model_` a callable that takes one row."""
+
+    def fit(self, X: Any, y: Any) -> Self:  # noqa: N803
+        inputs, target = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
+        (self.model_,) = self._evolved(inputs, [target.astype(float)])
+        self.program_ = self.model_.program
+        return self
+
+    def predict(self, X: Any) -> Floats:  # noqa: N803
+        check_is_fitted(self, "model_")
+        return self._scores(X, [self.model_])[:, 0]
+
+
+@dataclasses.dataclass(kw_only=True, repr=False, eq=False)
+class _PushParameters:
+    population: int = 1000
+    generations: int = 100
+    max_size: int = 50
+    atoms: Any = None
+    settings: Mapping[str, Any] | None = None
+    random_state: Any = None
+    n_jobs: int | None = None
+
+
+class PushRegressor(_PushParameters, Regressor):
+    """Symbolic regression with a Push program. See docs/estimators.md."""
+
+
+class PushClassifier(_PushParameters, ClassifierMixin, Estimator):
+    """A Push program for each class, or one for two classes. See docs/estimators.md.
+
+    Each is fitted to 1 for the rows of its class and -1 for the others. The highest answer wins.
+    """
+
+    def fit(self, X: Any, y: Any) -> Self:  # noqa: N803
+        inputs, labels = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(labels)
+        self.classes_, numbers = np.unique(labels, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError("a classifier needs at least two classes, and y has only one class")
+        chosen = range(len(self.classes_)) if len(self.classes_) > 2 else [1]
+        self.models_ = self._evolved(inputs, [np.where(numbers == n, 1.0, -1.0) for n in chosen])
+        self.programs_ = [model.program for model in self.models_]
+        return self
+
+    def decision_function(self, X: Any) -> Floats:  # noqa: N803
+        check_is_fitted(self, "models_")
+        scores = self._scores(X, self.models_)
+        return scores if len(self.models_) > 1 else scores[:, 0]
+
+    def predict(self, X: Any) -> NDArray[Any]:  # noqa: N803
+        scores = self.decision_function(X)
+        return self.classes_[scores.argmax(axis=1) if scores.ndim > 1 else (scores > 0).astype(int)]

@@ -1,0 +1,106 @@
+"""The rows to learn from, and those that are held out to test the result."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from push.errors import PushError
+from pushgp.core.configuration import choice
+from pushgp.tables.table import Column
+
+TEST_SHARE = 0.2
+TINY = 30  # a table with fewer rows needs them all
+NUMBERS = ("integer", "float")
+
+
+class Rows(NamedTuple):
+    inputs: Sequence[Column]
+    targets: Sequence[Column]
+
+    @property
+    def length(self) -> int:
+        return len(self.targets[0].values)
+
+    def take(self, rows: Any) -> "Rows":
+        return Rows([c[rows] for c in self.inputs], [c[rows] for c in self.targets])
+
+    def sample(self, size: int) -> "Rows":
+        """At most so many rows: always the same ones."""
+        if self.length <= size:
+            return self
+        return self.take(np.random.default_rng(0).choice(self.length, size, replace=False))
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """What a run folder keeps of a table, so that the run can go on without the file."""
+
+    name: str
+    train: Rows
+    test: Rows | None = None
+    fit: str | None = None  # "exact" or "noisy"; the data decides if left out
+    functions: Any = None  # for trees
+
+    def __post_init__(self) -> None:
+        fit = self.fit and choice("exact", "noisy")("fit", self.fit)
+        vars(self).update(train=Rows(*self.train), test=self.test and Rows(*self.test), fit=fit)
+        parts = [self.train, self.test] if self.test else [self.train]
+        if len({tuple(tuple((c.name, c.type) for c in cs) for cs in rows) for rows in parts}) > 1:
+            raise ValueError("the training rows and the test rows have different columns")
+        for rows in parts:
+            for column in (*rows.inputs, *rows.targets):
+                if not (rows.inputs and 0 < len(column.values) == rows.length and column.is_sound):
+                    raise ValueError(f"column {column.name!r} does not fit its type or the others")
+
+    def describe(self) -> list[str]:
+        inputs, targets = (
+            ", ".join(f"{shown(c.name)} ({c.type})" for c in cs) for cs in self.train
+        )
+        tested = f"{self.test.length:,} to test on" if self.test else "none held out"
+        rows = f"{self.train.length:,} to learn from, {tested}"
+        return [f"Inputs: {inputs}", f"Target: {targets}", f"Rows: {rows}"]
+
+
+def shown(name: str) -> str:
+    """A column's name, safe for a terminal."""
+    return name if name.isprintable() else repr(name)
+
+
+def read_examples(
+    path: str | os.PathLike[str],
+    targets: Iterable[str] = (),
+    types: Mapping[str, str] | None = None,
+    test: str | os.PathLike[str] | None = None,
+    fit: str | None = None,
+    functions: Any = None,
+) -> tuple[Examples, tuple[str, ...]]:
+    """A file's examples, and notes on how it was read."""
+    from pushgp.tables.reading import read_table
+
+    if not isinstance(test, str | os.PathLike | None):
+        raise PushError(f"test must be a table's path, not {test!r:.60}")
+    table = read_table(path, *filter(None, [test]), targets=targets, types=types)
+    parts = [Rows(part.inputs, part.targets) for part in table.by_file()]
+    train, held_out = parts if test else split(parts[0])
+    assert train is not None
+    return Examples(os.path.basename(path), train, held_out, fit, functions), table.notes
+
+
+def split(rows: Rows) -> tuple[Rows, Rows | None]:
+    """The rows to train and to test on. Every seed gets the same, so that runs can be compared."""
+    if rows.length < TINY or _is_truth_table(rows):
+        return rows, None
+    order = np.random.default_rng(0).permutation(rows.length)
+    test, train = np.split(order, [round(TEST_SHARE * rows.length)])
+    return rows.take(np.sort(train)), rows.take(np.sort(test))
+
+
+def _is_truth_table(rows: Rows) -> bool:
+    """Whether every possible input is there, once: then there is nothing to generalise to."""
+    if rows.length != 2 ** len(rows.inputs) or any(c.type != "boolean" for c in rows.inputs):
+        return False
+    codes = sum(column.values << place for place, column in enumerate(rows.inputs))
+    return len(np.unique(codes)) == rows.length

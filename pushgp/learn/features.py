@@ -1,0 +1,38 @@
+"""Each input of a regression as a float, with the Push code that computes it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from push.language.literals import literal_text
+from pushgp.learn.judging import is_categorical
+from pushgp.learn.linear import Floats
+from pushgp.tables.table import Column
+
+MOST_CATEGORIES = 30
+
+
+class Feature(NamedTuple):
+    code: list[str]  # Clojush
+    values: Floats
+
+
+def features_of(inputs: Sequence[Column]) -> list[Feature]:
+    """One for each column, in order; then one for each further category of a text column."""
+    found = [list(_features(f"in{number}", column)) for number, column in enumerate(inputs, 1)]
+    return [each[0] for each in found] + [feature for each in found for feature in each[1:]]
+
+
+def _features(name: str, column: Column) -> Iterator[Feature]:
+    if isinstance(column.values, np.ndarray):
+        conversion = [] if column.type == "float" else [f"float_from{column.type}"]
+        yield Feature([name, *conversion], column.values.astype(float))
+    elif is_categorical(column, MOST_CATEGORIES):
+        for label, _ in Counter(column.values).most_common():
+            code = [name, literal_text(label), "string_eq", "float_fromboolean"]
+            yield Feature(code, np.array([value == label for value in column.values], float))
+    else:
+        code = [name, f"{column.type}_length", "float_frominteger"]
+        yield Feature(code, np.array([*map(len, column.values)], float))

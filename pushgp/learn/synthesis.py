@@ -1,0 +1,141 @@
+"""Exact synthesis, by lexicase selection.
+
+The first solution often fits by accident, and shorter ones generalise better. So a few more are
+sought, each from a new population, and the shortest is kept.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from push.dialects.parsing import parse
+from push.language.outputs import output_name
+from push.language.program import Program
+from push.runtime.running import run_cases
+from pushgp.learn.examples import Rows
+from pushgp.learn.genes import genes_for
+from pushgp.learn.judging import Judge, is_categorical, tolerance
+from pushgp.learn.model import PushModel
+from pushgp.learn.search import Search
+from pushgp.problems.problem import Problem
+from pushgp.representation import Run
+
+MOST_ROWS = 50_000
+SEARCH = {
+    "method": "lexicase",
+    "max_size": 120,
+    "initial_size": 50,
+    "downsample_size": 24,
+    "simplification_steps": 1000,
+}
+SOLUTIONS, FURTHER_GENERATIONS = 8, 150  # the search ends at whichever comes first
+_LIFTED = ("step_limit", "point_limit", "depth_limit", "instructions")
+
+
+class _Attempt(Run):
+    """A run that can be ended early, so that its result is simplified."""
+
+    ended = False
+
+    @property
+    def finished(self) -> bool:
+        return self.ended or super().finished
+
+
+class Synthesis(Search):
+    patience = 40
+
+    def __init__(self, rows: Rows, settings: Mapping[str, Any]) -> None:
+        self._rows = rows.sample(MOST_ROWS)
+        self._problem = _problem(self._rows, searching="method" not in settings)
+        self._found: list[tuple[float, Program]] = []  # what each past attempt ended with
+        super().__init__(settings)
+        self.description = f"exact synthesis ({self.settings.selection})"
+
+    def new_run(self, settings: Mapping[str, Any]) -> Run:
+        return _Attempt(self._problem, **settings)
+
+    def review(self, over: bool) -> None:
+        if over:
+            self.run.ended = True
+            result = self.run.result()
+            self._found.append((result.train_error, result.program))
+
+    @property
+    def solved(self) -> bool:
+        ends = zip(self.starts[1:], self._found, strict=False)
+        solved_at = [end for end, (error, _) in ends if not error]
+        further = self.generations - solved_at[0] if solved_at else 0
+        return len(solved_at) >= SOLUTIONS or further >= FURTHER_GENERATIONS
+
+    def model(self, polished: bool) -> PushModel:
+        found = list(self._found)
+        if self.run.history and polished:
+            found.append(((result := self.run.result()).train_error, result.program))
+        elif self.run.history:
+            found.append(self.run.best[::-1])
+        program = min(found, key=lambda pair: (pair[0], pair[1].size))[1]
+        inputs, targets = ({column.name: column.type for column in part} for part in self._rows)
+        outputs = [output_name(target.output) for target in self._problem.targets]
+        model = PushModel(program, inputs, targets, outputs, vars(self.run.options))
+        return self._unlimited(model) if polished else model
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"found": [(error, str(code)) for error, code in self._found]}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        super().restore(state)
+        self._found = [
+            (float(error), parse(text, self.settings.dialect))
+            for (error, text), _ in zip(state["found"], self.starts[1:], strict=True)
+        ]
+
+    def _unlimited(self, model: PushModel) -> PushModel:
+        """Without the limits that only kept the search quick, as new rows may be larger."""
+        rows, evolved = self._rows, model.options
+        some = _table(rows.sample(1000).inputs)
+        if run_cases(model.program, some, return_limits=True, workers=1, **evolved)[1][
+            "steps"
+        ].any():
+            return model  # it runs until it is stopped, and would only get slower
+        options = {name: value for name, value in evolved.items() if name not in _LIFTED}
+        options["number_limit"] = max(evolved["number_limit"], 2**63 - 1)
+        options["length_limit"] = max(evolved["length_limit"], 5000)
+        options |= {name: value for name, value in evolved.items() if name in self.given}
+        lifted, judge = replace(model, options=options), Judge(rows)
+        return lifted if judge.score(lifted, rows) == judge.score(model, rows) else model
+
+
+def _problem(rows: Rows, searching: bool) -> Problem:
+    labels = (target.type == "string" and is_categorical(target) for target in rows.targets)
+    problem = Problem(
+        _table(rows.inputs),
+        _table(rows.targets),
+        error=["zero-one" if is_label else None for is_label in labels],
+        input_types=[column.type for column in rows.inputs],
+        output_types=[column.type for column in rows.targets],
+        tolerance=min(filter(None, map(tolerance, rows.targets)), default=0.0),
+    )
+    sequences = (c.values for c in (*rows.inputs, *rows.targets) if isinstance(c.values, list))
+    longest = max((len(value) for values in sequences for value in values), default=0)
+    defaults = (SEARCH if searching else {}) | {
+        "population": 1000,
+        "generations": min(1000, max(50, 30_000 // (1 + longest))),  # longer values take longer
+        "dialect": "clojush",
+        "atoms": genes_for(rows, problem.targets),
+        "step_limit": min(200 + 10 * longest, 2000),
+        "point_limit": 200,
+        "length_limit": min(100 + 4 * longest, 1_000_000),
+    }
+    if searching and any("float" in target.type for target in rows.targets):
+        defaults["selection"] = "epsilon-lexicase"
+    return replace(problem, defaults=defaults)
+
+
+def _table(columns: Any) -> Any:
+    values = [column.values for column in columns]
+    if len({column.type for column in columns}) == 1 and isinstance(values[0], np.ndarray):
+        return np.stack(values, axis=1)
+    return list(zip(*(v.tolist() if isinstance(v, np.ndarray) else v for v in values), strict=True))

@@ -1,1 +1,0 @@
-"""Carrying out runs of any GP system: alone or in parallel, in memory or in a run folder."""
