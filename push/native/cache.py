@@ -10,14 +10,22 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import is_dataclass
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache, NullCache
+from numba.core import serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
+from platformdirs import user_cache_path
 
+from push.errors import PushError
+from push.plumbing.files import write_bytes
+
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 _OUR_PACKAGES = ("push", "pushgp", "cgp")
 
 
@@ -49,39 +57,54 @@ compiling = _Activity()
 
 
 class DiskCache(NullCache):
-    """One pair of files for each fingerprint, so that processes never write over each other."""
+    """One file for each fingerprint, so that processes never write over each other.
+
+    A file starts with a checksum of the rest, because running damaged machine code would crash
+    the process. A damaged file, or nowhere to keep one, only means compiling again.
+    """
 
     def __init__(self, dispatcher: Any) -> None:
         self._dispatcher = dispatcher
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        found = None
         if numba.config.BOUNDSCHECK:
             target_context.refresh()  # checked code calls Numba's runtime, which this starts
-        # A damaged file, or nowhere to keep one, only means compiling again.
-        with suppress(Exception):
-            # The public `load_overload` first imports the whole compiler, which takes 0.4 s.
-            found = self._files(sig)._load_overload(sig, target_context)
-        if found is None:
-            compiling.announce(self._dispatcher.__name__)
-        return found
+        name = self._file_name(sig)
+        for folder in cache_folders():
+            with suppress(Exception):
+                stored = (folder / name).read_bytes()
+                checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+                if checksum == _checksum(name, payload):
+                    return CompileResult._rebuild(target_context, *serialize.loads(payload))
+        compiling.announce(self._dispatcher.__name__)
+        return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError, RuntimeError):
-            files = self._files(sig)
-            files.flush()
-            files.save_overload(sig, data)
+        if data.library.has_dynamic_globals:  # its code holds addresses from this process
+            return
+        name, payload = self._file_name(sig), serialize.dumps(data._reduce())
+        for folder in cache_folders():
+            with suppress(OSError, PushError):
+                folder.mkdir(parents=True, exist_ok=True)
+                write_bytes(folder / name, _checksum(name, payload) + payload)
+                return
 
-    def _files(self, signature: Any) -> Any:
+    def _file_name(self, signature: Any) -> str:
         processor = self._dispatcher.targetctx.codegen().magic_tuple()
-        setting = numba.__version__, numba.config.BOUNDSCHECK, processor, signature
-        stand_in = FunctionType(_anchor.__code__, {})
-        stand_in.__qualname__ = "kernel-" + _digest(f"{setting}{fingerprint(self._dispatcher)}")
-        return FunctionCache(stand_in)
+        versions = sys.implementation.cache_tag, numba.__version__, np.__version__
+        setting = versions, numba.config.BOUNDSCHECK, processor, signature
+        return _digest(f"{setting}{fingerprint(self._dispatcher)}") + ".kernel"
 
 
-def _anchor() -> None:
-    """Numba keeps the files beside this function's source or, if it cannot, in the user's cache."""
+def cache_folders() -> list[Path]:
+    """Where kernels are looked for. A new one goes in the first folder that can be written."""
+    if numba.config.CACHE_DIR:
+        return [Path(numba.config.CACHE_DIR, "pushgp")]
+    return [Path(__file__).with_name("__pycache__"), user_cache_path("pushgp", appauthor=False)]
+
+
+def _checksum(name: str, payload: bytes) -> bytes:
+    return hashlib.sha256(name.encode() + payload).digest()
 
 
 _known: dict[FunctionType, str] = {}

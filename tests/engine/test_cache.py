@@ -1,6 +1,5 @@
 """The compile cache never serves stale code, and never needs the install folder."""
 
-import os
 import shutil
 
 import pytest
@@ -56,12 +55,14 @@ def test_editing_a_helper_or_its_constant_compiles_again(install, tmp_path):
     assert install(CALL) == ("31", True)
 
 
-def test_a_damaged_cache_heals(install, tmp_path):
+@pytest.mark.parametrize("damage", ["cut short", "zeroed in the middle"])
+def test_a_damaged_cache_heals(install, tmp_path, damage):
     install(CALL)
-    files = list(tmp_path.rglob("*.nb[ci]"))
-    assert files
-    for path in files:
-        os.truncate(path, 20)
+    (path,) = tmp_path.rglob("*.kernel")
+    whole = path.read_bytes()
+    middle = len(whole) // 2
+    zeroed = whole[: middle - 2048] + bytes(4096) + whole[middle + 2048 :]
+    path.write_bytes(whole[:20] if damage == "cut short" else zeroed)
     assert install(CALL) == ("13", True)
     assert install(CALL) == ("13", False)
 

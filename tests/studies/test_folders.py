@@ -147,9 +147,7 @@ def test_another_runs_checkpoint_is_refused(run, tmp_path):
     refused(run, "whose population is 50, not 150")
 
 
-@pytest.mark.parametrize(
-    "system", ["os:system", "pushgp.representation:Run", "cgp/os"]
-)
+@pytest.mark.parametrize("system", ["os:system", "pushgp.representation:Run", "cgp/os"])
 def test_only_our_own_systems_are_imported(run, system):
     manifest = run / "manifest.json"
     manifest.write_text(manifest.read_text().replace("pushgp/run", system))
