@@ -17,7 +17,7 @@ NAMES = {
     "pushgp/table-run": "pushgp.learn.choice:PushLearner",
     "pushgp/layout/standard": "pushgp.studies.standard:LAYOUT",
     "pushgp/layout/size-fair": "pushgp.studies.size_fair:LAYOUT",
-    "pushgp/layout/table": "pushgp.learn.layout:LAYOUT",
+    "pushgp/layout/table": "pushgp.studies.table_layout:LAYOUT",
     "pushgp/data/problem": "pushgp.problems.problem:Problem",
     "pushgp/data/examples": "pushgp.learn.examples:Examples",
     "pushgp/data/column": "pushgp.tables.table:Column",

@@ -15,8 +15,8 @@ from cgp.trees.language import CONSTANT
 from push.errors import PushError
 from push.plumbing.importing import reference_to
 from push.saving.header import read_fields
-from pushgp.learn.loading import FORMULA, FORMULA_TITLE, saved_columns
-from pushgp.learn.model import Answered, Model
+from pushgp.learn.loading import FORMULA, FORMULA_TITLE
+from pushgp.learn.model import Answered, Model, saved_columns
 
 VERSION = 1
 TYPES = {"integer", "float", "boolean"}
@@ -28,7 +28,7 @@ _ROWS_AT_ONCE = 16_384  # so that their copies stay in the cache
 class TreeModel(Model):
     """A number is rounded for an integer target, and is true above 0.5 for a Boolean one."""
 
-    def answers(self, columns: Sequence[Any]) -> list[Answered]:
+    def compute(self, columns: Sequence[Any]) -> list[Answered]:
         parts = (
             np.array([column[first : first + _ROWS_AT_ONCE] for column in columns]).T
             for first in range(0, max(1, len(columns[0])), _ROWS_AT_ONCE)
@@ -41,9 +41,8 @@ class TreeModel(Model):
         return [np.ma.MaskedArray(found, ~valid)]
 
     def files(self) -> dict[str, str]:
-        fields = {"inputs": self.inputs, "targets": self.targets}
         own = [f.reference for f in self.program.language.functions if ":" in f.reference]
-        lines = [f"; {key}: {json.dumps(value)}" for key, value in fields.items()]
+        lines = [f"; {key}: {json.dumps(value)}" for key, value in self.header().items()]
         lines += [f"; needs: {json.dumps(own)}"] if own else []
         return {FORMULA: "\n".join([f"{FORMULA_TITLE} {VERSION}", *lines, f"{self.program}\n"])}
 
@@ -63,7 +62,8 @@ def loads(text: str) -> TreeModel:
     """The inverse of `TreeModel.files`. Nothing is imported: a user's function must be already."""
     title, _, rest = text.lstrip().partition("\n")
     fields = read_fields(rest) if title.lower().startswith(FORMULA_TITLE) else {}
-    inputs, targets = saved_columns(fields)
+    columns = saved_columns(fields)
+    inputs, targets = columns["inputs"], columns["targets"]
     if (version := title[len(FORMULA_TITLE) :].strip()) != str(VERSION):
         raise PushError(f"its format is version {version:.20}, and this release reads {VERSION}")
     types = {*inputs.values(), *targets.values()}
@@ -72,7 +72,7 @@ def loads(text: str) -> TreeModel:
     needs = fields.get("needs", [])
     own = [_imported(str(name)) for name in (needs if isinstance(needs, list) else [needs])]
     formula = "\n".join("" if s.lstrip().startswith(";") else s for s in text.split("\n"))
-    return TreeModel(parse(formula, labels_for(inputs), own, types == {"boolean"}), inputs, targets)
+    return TreeModel(parse(formula, labels_for(inputs), own, types == {"boolean"}), **columns)
 
 
 def _imported(reference: str) -> Any:

@@ -32,7 +32,7 @@ def predict(
     model = load(directory)
     rows = read_inputs(table, model.inputs)
     answers = model.answers([column.values for column in rows.inputs])
-    for note in rows.notes:
+    for note in (*rows.notes, *model.notes):
         typer.echo(f"Note: {note}", err=True)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")

@@ -8,22 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from push.dialects import dialect_named
-from push.engine.cases import DTYPES, lay_out_columns
-from push.engine.layout import NO_ANSWER
 from push.errors import PushError
-from push.language.outputs import output_named
-from push.runtime.runner import Answers, borrowed
-from push.saving import program_file
 from pushgp.problems.columns import columns_of, typed
 from pushgp.problems.problem import TYPES
 from pushgp.tables.names import match
 from pushgp.tables.table import Table
 
 Answered = np.ma.MaskedArray[Any, Any]  # a value for each row, masked where there is none
-
-BEST = "best.push"
-_ROWS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,12 +26,25 @@ class Model(ABC):
     targets: dict[str, str]
 
     @abstractmethod
-    def answers(self, columns: Sequence[Any]) -> list[Answered]:
-        """For each target, from input columns that have the right types."""
+    def compute(self, columns: Sequence[Any]) -> list[Answered]:
+        """The program's answers for each target, from columns as the program reads them."""
 
     @abstractmethod
     def files(self) -> dict[str, str]:
         """Its text, by the name that it has in a run folder."""
+
+    @property
+    def notes(self) -> list[str]:
+        """What a user should be told once, before relying on the answers."""
+        return []
+
+    def header(self) -> dict[str, Any]:
+        """What its saved file says about the columns."""
+        return {"inputs": self.inputs, "targets": self.targets}
+
+    def answers(self, columns: Sequence[Any]) -> list[Answered]:
+        """The answers for each target, from input columns that have the right types."""
+        return self.compute(columns)
 
     def __call__(self, /, *values: Any, **named: Any) -> Any:
         """The answer, or `None` if the program gives none. Several targets give a tuple."""
@@ -107,33 +111,15 @@ class Model(ABC):
         ]
 
 
-@dataclass(frozen=True, repr=False)
-class PushModel(Model):
-    outputs: Sequence[str]  # where the program leaves each target: a stack or a register
-    options: Mapping[str, Any]  # for `push.run`
-
-    def answers(self, columns: Sequence[Any]) -> list[Answered]:
-        dialect, count = dialect_named(self.program.dialect), len(columns[0])
-        stacks, options = [TYPES[t] for t in self.inputs.values()], dialect.options(**self.options)
-        kinds = (DTYPES.get(TYPES[kind], object) for kind in self.targets.values())
-        found: list[Answered] = [np.ma.MaskedArray(np.zeros(count, k), True) for k in kinds]
-        nodes, roots = self.program.nodes.copy(), np.zeros(1, np.int64)
-        with borrowed() as runner:
-            for first in range(0, count, _ROWS_AT_ONCE):
-                rows = slice(first, min(first + _ROWS_AT_ONCE, count))
-                numbers, some = np.arange(first, rows.stop), [column[rows] for column in columns]
-                for cases in lay_out_columns(numbers, stacks, some):
-                    parts = [Answers.empty(output_named(name), 1, cases) for name in self.outputs]
-                    runner.load(cases, dialect, options, 0)
-                    runner.answer(nodes, roots, range(cases.blocks), *parts)
-                    for column, part in zip(found, parts, strict=True):
-                        missing = part.marked(NO_ANSWER)[0]
-                        column[cases.numbers] = np.ma.MaskedArray(part.values[0], missing)
-        return found
-
-    def files(self) -> dict[str, str]:
-        columns = {"inputs": self.inputs, "targets": self.targets, "outputs": list(self.outputs)}
-        return {BEST: program_file.dumps(self.program, self.options, columns)}
+def saved_columns(fields: dict[str, Any]) -> dict[str, Any]:
+    """The fields of a model that a file's header gives: the inverse of `Model.header`."""
+    if "inputs" not in fields:
+        raise PushError("it names no columns; only `evolve TABLE --out` saves a program that does")
+    for key in ("inputs", "targets"):
+        types = fields.get(key)
+        if not (isinstance(types, dict) and types and {*map(str, types.values())} <= TYPES.keys()):
+            raise PushError(f"its `{key}` line must give each column's type, not {types!r:.60}")
+    return {"inputs": fields["inputs"], "targets": fields["targets"]}
 
 
 def _is_table(value: Any) -> bool:

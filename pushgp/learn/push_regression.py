@@ -15,7 +15,7 @@ from push.runtime.running import run_cases
 from pushgp.learn.examples import Rows
 from pushgp.learn.features import features_of
 from pushgp.learn.linear import Floats, Line, standardised
-from pushgp.learn.model import PushModel
+from pushgp.learn.push_model import PushModel
 from pushgp.learn.regression import EVOLVED, MOST_ROWS, Bounds, Regression
 from pushgp.learn.scaling import ScaledRun
 from pushgp.problems.problem import Problem

@@ -17,7 +17,7 @@ from push.runtime.running import run_cases
 from pushgp.learn.examples import Rows
 from pushgp.learn.genes import genes_for
 from pushgp.learn.judging import Judge, is_categorical, tolerance
-from pushgp.learn.model import PushModel
+from pushgp.learn.push_model import PushModel
 from pushgp.learn.search import Search
 from pushgp.problems.problem import Problem
 from pushgp.representation import Run
