@@ -18,9 +18,9 @@ ATOM = np.dtype(
 def write_random_code(
     stream: Stream, atoms: Pointer, count: int, out: Pointer, root: int, points: int
 ) -> None:
-    """Write code of exactly `points` points, made of `count` atoms, to `out[root:]`."""
+    """Write code of exactly `points` points to `out[root:]`, drawing from `count` atoms."""
     out[root]["size"] = points
-    for at in range(root, root + points):  # a list sets its members' sizes before they are reached
+    for at in range(root, root + points):  # A list sets its members' sizes before they are met.
         if tree.size(out, at) == 1:
             write_atom(stream, atoms, count, out, at)
         else:
@@ -29,6 +29,7 @@ def write_random_code(
 
 @inline
 def write_atom(stream: Stream, atoms: Pointer, count: int, out: Pointer, at: int) -> None:
+    """Draw one of `count` atoms in proportion to its weight, and write it to `out[at]`."""
     atom = atoms[below(stream, count)]
     while atom.chance < 1 and uniform(stream) >= atom.chance:
         atom = atoms[below(stream, count)]
@@ -45,15 +46,19 @@ def write_atom(stream: Stream, atoms: Pointer, count: int, out: Pointer, at: int
 @inline
 def _write_list(stream: Stream, out: Pointer, root: int) -> None:
     """Split the list's points into parts, shuffle them, and give each member its size."""
-    first, left, parts = root + 1, tree.size(out, root) - 1, 0
-    while left:  # the parts wait in the `value` fields of nodes that are not yet written
+    first = root + 1
+    left = tree.size(out, root) - 1
+    parts = 0
+    while left:  # The parts wait in the `value` fields of nodes that are not yet written.
         part = 1 + below(stream, left - 1)
         swap = below(stream, parts + 1)
         out[first + parts]["value"] = out[first + swap]["value"]
         out[first + swap]["value"] = part
-        left, parts = left - part, parts + 1
+        left -= part
+        parts += 1
     at = first
     for index in range(parts):
         out[at]["size"] = out[first + index]["value"]
         at = tree.end(out, at)
-    out[root]["op"], out[root]["value"] = LIST, 0
+    out[root]["op"] = LIST
+    out[root]["value"] = 0

@@ -17,19 +17,19 @@ _STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
 def new_stream(key: int = 0) -> Stream:
-    """A stream to hand to a kernel."""
+    """Make a stream that starts from `key`, ready to hand to a kernel."""
     return np.array([(key,)], STREAM)[0]
 
 
 def subkey(key: int, index: int) -> int:
-    """`mix`, for Python."""
+    """Return what `mix` returns. This is the form to call from Python, where overflow warns."""
     with np.errstate(over="ignore"):
         return mix(key % 2**64, index)
 
 
 @inline
 def mix(key: int, index: int) -> int:
-    """A well-scrambled 64-bit key for item `index` of whatever `key` stands for."""
+    """Derive a well-scrambled 64-bit key for item `index` of whatever `key` stands for."""
     bits = np.uint64(key) + (np.uint64(index) + np.uint64(1)) * _STEP
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -38,13 +38,13 @@ def mix(key: int, index: int) -> int:
 
 @inline
 def fraction(key: int) -> float:
-    """A scrambled key as a float in [0, 1)."""
+    """Turn a scrambled key into a float in [0, 1)."""
     return (key & (2**53 - 1)) * 2.0**-53
 
 
 @inline
 def uniform(stream: Stream) -> float:
-    """A float in [0, 1)."""
+    """Draw a float in [0, 1)."""
     key = stream.random
     stream.random = np.uint64(key) + _STEP
     return fraction(mix(key, 0))
@@ -52,11 +52,11 @@ def uniform(stream: Stream) -> float:
 
 @inline
 def below(stream: Stream, count: int) -> int:
-    """An integer in 0..count - 1."""
+    """Draw an integer from 0 to `count - 1`."""
     return int(uniform(stream) * count)
 
 
 @inline
 def between(stream: Stream, low: int, high: int) -> int:
-    """An integer in low..high, both included."""
+    """Draw an integer from `low` to `high`, both included."""
     return low + below(stream, high - low + 1)

@@ -15,40 +15,44 @@ from push.native import Pointer, compiled, copy, inline
 NODE = np.dtype([("op", np.int32), ("size", np.int32), ("value", np.int64)], align=True)
 Nodes: TypeAlias = NDArray[np.void]
 
-INTERNAL_RATE = 0.9  # Koza's share of picks for nodes that have children
+INTERNAL_RATE = 0.9  # Koza picks a node that has children this often.
 
 
 @inline
 def size(nodes: Pointer, root: int) -> int:
-    """The number of nodes in the subtree."""
+    """Return the number of nodes in the subtree at `root`."""
     return int(np.int64(nodes[root]["size"]))
 
 
 @inline
 def end(nodes: Pointer, root: int) -> int:
-    """The index just past the subtree: its next sibling, if it has one."""
+    """Return the index just past the subtree at `root`, where its next sibling would start."""
     return root + size(nodes, root)
 
 
 @inline
 def write(nodes: Pointer, at: int, op: int, points: int, value: int) -> None:
-    """Set one node."""
+    """Set the opcode, the subtree size and the value of the node at index `at`."""
     node = nodes[at]
-    node["op"], node["size"], node["value"] = op, points, value
+    node["op"] = op
+    node["size"] = points
+    node["value"] = value
 
 
 @inline
 def arity(nodes: Pointer, root: int) -> int:
-    """The number of children."""
-    count, at = 0, root + 1
+    """Return the number of children that the node at `root` has."""
+    count = 0
+    at = root + 1
     while at < end(nodes, root):
-        count, at = count + 1, end(nodes, at)
+        count += 1
+        at = end(nodes, at)
     return count
 
 
 @inline
 def skip(nodes: Pointer, at: int, count: int) -> int:
-    """The index after `count` siblings, starting with the one at `at`."""
+    """Return the index that follows `count` siblings, starting with the one at `at`."""
     for _ in range(count):
         at = end(nodes, at)
     return at
@@ -56,7 +60,7 @@ def skip(nodes: Pointer, at: int, count: int) -> int:
 
 @inline
 def same_run(nodes: Pointer, at: int, others: Pointer, start: int, count: int) -> bool:
-    """Whether two runs of `count` nodes are equal."""
+    """Tell whether the `count` nodes from `nodes[at]` equal those from `others[start]`."""
     for offset in range(count):
         one, other = nodes[at + offset], others[start + offset]
         if (
@@ -70,14 +74,17 @@ def same_run(nodes: Pointer, at: int, others: Pointer, start: int, count: int) -
 
 @inline
 def same(nodes: Pointer, root: int, others: Pointer, other: int) -> bool:
-    """Whether two subtrees are equal."""
+    """Tell whether the subtree at `nodes[root]` equals the one at `others[other]`."""
     points = size(nodes, root)
     return points == size(others, other) and same_run(nodes, root, others, other, points)
 
 
 @compiled
 def height(nodes: Pointer, root: int, ends: Pointer) -> int:
-    """The depth of the deepest node; 0 for a lone leaf. `ends` is scratch, one item a level."""
+    """Return the depth of the deepest node under `root`, which is 0 for a lone leaf.
+
+    `ends` is scratch space, and needs one item for each level of the tree.
+    """
     level = deepest = 0
     for at in range(root, end(nodes, root)):
         while level and ends[level - 1] <= at:
@@ -90,7 +97,7 @@ def height(nodes: Pointer, root: int, ends: Pointer) -> int:
 
 @inline
 def depth(nodes: Pointer, root: int, point: int) -> int:
-    """The number of ancestors that `point` has under `root`."""
+    """Return the number of ancestors that `point` has under `root`."""
     ancestors = 0
     for at in range(root, point):
         ancestors += end(nodes, at) > point
@@ -101,9 +108,11 @@ def depth(nodes: Pointer, root: int, point: int) -> int:
 def copy_around(out: Pointer, at: int, nodes: Pointer, root: int, point: int, gap: int) -> int:
     """Copy a tree to `out[at:]`, leaving a gap for a new subtree in place of the one at `point`.
 
-    Returns where the gap starts.
+    The gap has room for `gap` nodes. The result is the index at which it starts.
     """
-    before, after, growth = point - root, end(nodes, point), gap - size(nodes, point)
+    before = point - root
+    after = end(nodes, point)
+    growth = gap - size(nodes, point)
     for offset in range(before):
         out[at + offset] = nodes[root + offset]
         out[at + offset]["size"] += growth * (end(nodes, root + offset) > point)
@@ -120,19 +129,20 @@ def splice(out: Pointer, at: int, nodes: Pointer, root: int, point: int, graft: 
 
 @inline
 def any_point(stream: Stream, nodes: Pointer, root: int) -> int:
-    """A node, each as likely as any other."""
+    """Pick a node of the tree at random, each as likely as any other."""
     return root + below(stream, size(nodes, root))
 
 
 @compiled
 def point_by_size(stream: Stream, nodes: Pointer, root: int, low: int, high: int) -> int:
-    """A node whose subtree has low..high nodes, each such as likely as any other; -1 if none."""
+    """Pick at random a node whose subtree has `low` to `high` nodes. Return -1 if none has."""
     matches = 0
     for at in range(root, end(nodes, root)):
         matches += (low <= size(nodes, at)) & (size(nodes, at) <= high)
     if not matches:
         return -1
-    at, to_pass = root - 1, below(stream, matches)
+    at = root - 1
+    to_pass = below(stream, matches)
     while to_pass >= 0:
         at += 1
         to_pass -= (low <= size(nodes, at)) & (size(nodes, at) <= high)
@@ -141,7 +151,7 @@ def point_by_size(stream: Stream, nodes: Pointer, root: int, low: int, high: int
 
 @inline
 def koza_point(stream: Stream, nodes: Pointer, root: int) -> int:
-    """An internal node nine times in ten, else a leaf (Koza 1992)."""
+    """Pick an internal node nine times in ten, and otherwise a leaf (Koza 1992)."""
     points = size(nodes, root)
     if points > 1 and uniform(stream) < INTERNAL_RATE:
         return point_by_size(stream, nodes, root, 2, points)

@@ -30,7 +30,7 @@ _OUR_PACKAGES = ("push", "pushgp", "cgp")
 
 
 class _Activity:
-    """What the compiler is doing, for progress displays and for timings that leave it out."""
+    """Records what the compiler is doing, for progress displays and for timings that omit it."""
 
     def __init__(self) -> None:
         self.seconds = 0.0
@@ -40,11 +40,14 @@ class _Activity:
     @contextmanager
     def timed(self) -> Iterator[None]:
         with global_compiler_lock:
-            before, outer, start = self.seconds, self.current, time.perf_counter()
+            before = self.seconds
+            outer = self.current
+            start = time.perf_counter()
             try:
                 yield
             finally:
-                self.seconds, self.current = before + time.perf_counter() - start, outer
+                self.seconds = before + time.perf_counter() - start
+                self.current = outer
 
     def announce(self, name: str) -> None:
         self.current = name
@@ -57,7 +60,7 @@ compiling = _Activity()
 
 
 class DiskCache(NullCache):
-    """One file for each fingerprint, so that processes never write over each other.
+    """Keeps one file for each fingerprint, so that processes never write over each other.
 
     A file starts with a checksum of the rest, because running damaged machine code would crash
     the process. A damaged file, or nowhere to keep one, only means compiling again.
@@ -68,7 +71,7 @@ class DiskCache(NullCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         if numba.config.BOUNDSCHECK:
-            target_context.refresh()  # checked code calls Numba's runtime, which this starts
+            target_context.refresh()  # Checked code calls Numba's runtime, which this starts.
         name = self._file_name(sig)
         for folder in cache_folders():
             with suppress(Exception):
@@ -80,9 +83,10 @@ class DiskCache(NullCache):
         return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        if data.library.has_dynamic_globals:  # its code holds addresses from this process
+        if data.library.has_dynamic_globals:  # Its code holds addresses from this process.
             return
-        name, payload = self._file_name(sig), serialize.dumps(data._reduce())
+        name = self._file_name(sig)
+        payload = serialize.dumps(data._reduce())
         for folder in cache_folders():
             with suppress(OSError, PushError):
                 folder.mkdir(parents=True, exist_ok=True)
@@ -91,13 +95,16 @@ class DiskCache(NullCache):
 
     def _file_name(self, signature: Any) -> str:
         processor = self._dispatcher.targetctx.codegen().magic_tuple()
-        versions = sys.implementation.cache_tag, numba.__version__, np.__version__
+        # NumPy's rules for arithmetic change only with its major version. Its minor versions
+        # change how Numba compiles a few array functions, none of which our kernels use.
+        numpy_major = np.__version__.partition(".")[0]
+        versions = sys.implementation.cache_tag, numba.__version__, numpy_major
         setting = versions, numba.config.BOUNDSCHECK, processor, signature
         return _digest(f"{setting}{fingerprint(self._dispatcher)}") + ".kernel"
 
 
 def cache_folders() -> list[Path]:
-    """Where kernels are looked for. A new one goes in the first folder that can be written."""
+    """List the folders that hold kernels. A new kernel goes in the first that can be written."""
     if numba.config.CACHE_DIR:
         return [Path(numba.config.CACHE_DIR, "pushgp")]
     return [Path(__file__).with_name("__pycache__"), user_cache_path("pushgp", appauthor=False)]
@@ -111,12 +118,12 @@ _known: dict[FunctionType, str] = {}
 
 
 def fingerprint(value: Any) -> str:
-    """Text that changes whenever code compiled from `value` could."""
+    """Return text that changes whenever code compiled from `value` could."""
     if hasattr(value, "py_func"):
         return f"{fingerprint(value.py_func)}{value.targetoptions}"
-    if hasattr(value, "cache_info"):  # a memoised function, whose repr has an address in it
+    if hasattr(value, "cache_info"):  # A memoised function's repr has an address in it.
         return fingerprint(value.__wrapped__)
-    if hasattr(value, "_defn"):  # an intrinsic
+    if hasattr(value, "_defn"):  # This is one of Numba's intrinsics.
         return fingerprint(value._defn)
     if isinstance(value, FunctionType):
         return _function_fingerprint(value)
@@ -124,7 +131,7 @@ def fingerprint(value: Any) -> str:
         members = [getattr(value, name) for name in vars(value) if not name.startswith("_")]
         methods = [member for member in members if isinstance(member, FunctionType)]
         return f"{value!r}{getattr(value, '_fields', '')}{fingerprint(methods)}"
-    if is_dataclass(value):  # such as the instruction `sin`, which `math.sin` seems to name
+    if is_dataclass(value):  # The name `math.sin` seems to reach the instruction `sin`, for one.
         return fingerprint([*vars(value).values()])
     if isinstance(value, CodeType):
         return f"{value.co_code!r}{value.co_names}{fingerprint(value.co_consts)}"
@@ -141,12 +148,12 @@ def fingerprint(value: Any) -> str:
 
 def _function_fingerprint(function: FunctionType) -> str:
     if function not in _known:
-        _known[function] = f"{function.__module__}.{function.__qualname__}"  # ends any cycle
+        _known[function] = f"{function.__module__}.{function.__qualname__}"  # This ends any cycle.
         if not function.__module__.startswith(("numba.", "numpy.", "llvmlite.")):
             names = _names(function.__code__)
             used = [function.__globals__[name] for name in names if name in function.__globals__]
             used += [cell.cell_contents for cell in function.__closure__ or ()]
-            for value in used:  # grows, to reach `package.module.name`
+            for value in used:  # The list grows, so as to reach `package.module.name`.
                 if isinstance(value, ModuleType) and value.__name__.startswith(_OUR_PACKAGES):
                     used += [vars(value)[name] for name in names if name in vars(value)]
             parts = function.__code__, function.__defaults__, used

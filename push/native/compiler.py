@@ -14,7 +14,7 @@ from push.native.cache import DiskCache, compiling
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"nopython": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-if config.BOUNDSCHECK:  # pointers are then arrays, which only counted code may return
+if config.BOUNDSCHECK:  # Pointers are then arrays, and returning one needs reference counts.
     _OPTIONS["_nrt"] = True
 
 
@@ -22,7 +22,7 @@ class _Dispatcher(CPUDispatcher):
     def get_call_template(self, args: Any, kws: Any) -> Any:
         # Numba would otherwise compile the function again for each constant passed to it.
         template, python, args, kws = super().get_call_template([*map(types.unliteral, args)], kws)
-        template.cases = [self.overloads[tuple(args)].signature]  # never a near match
+        template.cases = [self.overloads[tuple(args)].signature]  # Never take a near match.
         return template, python, args, kws
 
     def compile(self, sig: Any) -> Any:
@@ -62,7 +62,7 @@ def inline(function: Function) -> Function:
 
 
 def address_of(function: Any, argument: Any) -> int:
-    """Where a one-argument kernel's code starts, for `primitives.call`."""
+    """Return the address of a one-argument kernel's code, which `primitives.call` can call."""
     function.compile((argument,))
     result = function.overloads[argument,]
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))

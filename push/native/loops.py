@@ -10,7 +10,7 @@ from numba.extending import intrinsic
 
 
 def unrolled(calls: Iterable[tuple[Any, ...]]) -> Any:
-    """A compiled `each(shared, values)` for a fixed list of `(function, *integers)`.
+    """Make a compiled `each(shared, values)` for a fixed list of `(function, *integers)`.
 
     It returns the tuple of `function(shared, value, *integers)`, pairing calls with values.
     A lone value counts as a tuple of one. With `None`, the calls get no value.
@@ -44,8 +44,9 @@ def unrolled(calls: Iterable[tuple[Any, ...]]) -> Any:
 
 @intrinsic
 def fold_lanes(_: Any, function: Any, start: Any, stop: Any, shared: Any) -> Any:
-    """The bitwise or of `function(shared, lane, 1 << lane)` over a range, tuples member by member.
+    """Call `function(shared, lane, 1 << lane)` for each lane of a range, and "or" the results.
 
+    Results that are tuples are combined member by member.
     No lane may read what another writes. Knowing that, LLVM vectorises without the overlap
     checks and the interleaving that would send short columns down its scalar path.
     """
@@ -56,14 +57,16 @@ def fold_lanes(_: Any, function: Any, start: Any, stop: Any, shared: Any) -> Any
         total = cgutils.alloca_once_value(builder, zero)
         independent = _Distinct(builder.module)
         with cgutils.for_range(builder, given[2], start=given[1]) as loop:
-            body, bit = builder.block, builder.shl(cgutils.intp_t(1), loop.index)
+            body = builder.block
+            bit = builder.shl(cgutils.intp_t(1), loop.index)
             result = _call(context, builder, callee, [given[3], loop.index, bit])
             for instruction in body.instructions:
                 if isinstance(instruction, ir.CallInstr):
                     instruction.set_metadata("llvm.access.group", independent)
             builder.store(_or(builder, builder.load(total), result), total)
             last = builder.block
-        hints, node = _Distinct(builder.module), builder.module.add_metadata
+        hints = _Distinct(builder.module)
+        node = builder.module.add_metadata
         hints.operands = (
             hints,
             node(["llvm.loop.parallel_accesses", independent]),

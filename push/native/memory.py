@@ -47,10 +47,10 @@ def _data(context: Any, builder: Any, kind: Any, value: Any) -> Any:
 
 @intrinsic
 def pointer(_: Any, array: Any) -> Any:
-    """A contiguous one-dimensional array, as something to index."""
+    """Return a pointer to the items of a contiguous one-dimensional array."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        if CHECKED:  # checked code counts references, and the caller will release this one
+        if CHECKED:  # Checked code counts references, and the caller will release this one.
             return impl_ret_borrowed(context, builder, array, values[0])
         return _data(context, builder, array, values[0])
 
@@ -58,7 +58,7 @@ def pointer(_: Any, array: Any) -> Any:
 
 
 def viewer(dtype: Any) -> Any:
-    """A compiled `view(address, length)` of memory that holds items of `dtype`."""
+    """Make a compiled `view(address, length)` of memory that holds items of `dtype`."""
     item = numba.from_dtype(np.dtype(dtype))
     result = types.Array(item, 1, "C") if CHECKED else _Address(item)
 
@@ -94,7 +94,7 @@ def _move(_: Any, target: Any, at: Any, source: Any, start: Any, count: Any) -> 
 
 @inline
 def copy(target: Pointer, at: int, source: Pointer, start: int, count: int) -> None:
-    """`target[at:at + count] = source[start:start + count]`. The two may overlap."""
+    """Copy `count` items from `source[start:]` to `target[at:]`. The two may overlap."""
     if CHECKED:  # noqa: SIM102 - on its own line, Numba drops the branch before typing it
         if min(at, start, count, len(target) - at - count, len(source) - start - count) < 0:
             raise IndexError("copy is out of bounds")

@@ -1,4 +1,4 @@
-"""Operations that the processor has and Numba does not spell."""
+"""Operations that the processor has and that Numba offers no function for."""
 
 from typing import Any
 
@@ -42,7 +42,7 @@ leading_zeros = _unary(_WORD, _WORD, lambda builder, word: builder.ctlz(word, cg
 
 @intrinsic
 def high_product(_: Any, a: Any, b: Any) -> Any:
-    """The top 64 bits of the product of two unsigned words."""
+    """Return the top 64 bits of the product of two unsigned words."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         wide = ir.IntType(128)

@@ -21,7 +21,7 @@ from push.native.compiler import compiled
 
 
 def callback(function: Callable[..., Any], result: Any) -> Any:
-    """A compiled `call(arguments)` that takes the GIL and returns `function(*arguments)`."""
+    """Make a compiled `call(arguments)` that takes the GIL and returns `function(*arguments)`."""
 
     def call(arguments: tuple[Any, ...]) -> Any:
         with numba.objmode(value=result):
@@ -32,12 +32,12 @@ def callback(function: Callable[..., Any], result: Any) -> Any:
 
 
 def compile_checked(function: Any, arguments: Sequence[Any]) -> tuple[Any, Any] | None:
-    """The function compiled for these types, and its result's type; None if Numba cannot."""
+    """Compile a function for these types. Return it and its result's type, or None on failure."""
     function = getattr(function, "py_func", function)
     try:
         with compiling.timed():
             fast = numba.njit(tuple(arguments), pipeline_class=_Checked, boundscheck=True)(function)
-    except Exception as error:  # Numba has many ways to say that it cannot
+    except Exception as error:  # Numba raises many kinds of error when it cannot compile.
         cause = next((line for line in str(error).splitlines()[1:] if line.strip()), str(error))
         name = getattr(function, "__name__", function)
         warnings.warn(
@@ -49,7 +49,7 @@ def compile_checked(function: Any, arguments: Sequence[Any]) -> tuple[Any, Any] 
 
 
 def with_fallback(fast: Any, slow: Any) -> Any:
-    """A compiled `call(*arguments)` that tries `fast(*arguments)`, then `slow(arguments)`."""
+    """Make a compiled `call(*arguments)` that tries `fast(*arguments)`, then `slow(arguments)`."""
     if fast is None:
         return compiled(lambda *arguments: slow(arguments))
 
@@ -64,7 +64,7 @@ def with_fallback(fast: Any, slow: Any) -> Any:
 
 
 def _checked(operation: Any, estimate: Any) -> Any:
-    """The operation, raising where integers would wrap or give what Python does not."""
+    """Wrap an operation so that it raises where its result on integers would not be Python's."""
 
     def checked(a: Any, b: Any) -> Any:
         raise NotImplementedError("only compiled code calls this")
@@ -117,7 +117,8 @@ class _CheckArithmetic(FunctionPass):
 
 
 def _call_instead(block: Any, statement: Any, function: Any) -> None:
-    place, value = statement.loc, statement.value
+    place = statement.loc
+    value = statement.value
     name = block.scope.redefine("$checked", place)
     block.body.insert(
         block.body.index(statement), ir.Assign(ir.Global("checked", function, place), name, place)

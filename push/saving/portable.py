@@ -14,7 +14,7 @@ _LIST = "("
 
 
 def to_portable(nodes: Nodes, dialect: Dialect) -> tuple[list[str], NDArray[np.int32]]:
-    """The distinct atoms as text, and a row for each node: its atom's index, and its size."""
+    """Return the distinct atoms as text, and a row for each node: its atom's index and its size."""
     values, value_indices = np.unique(nodes["value"], return_inverse=True)
     keys, indices = np.unique(value_indices << 32 | nodes["op"], return_inverse=True)
     atoms = zip((keys % 2**32).tolist(), values[keys >> 32].tolist(), strict=True)
@@ -23,7 +23,7 @@ def to_portable(nodes: Nodes, dialect: Dialect) -> tuple[list[str], NDArray[np.i
 
 
 def from_portable(texts: list[str], rows: NDArray[np.int32], dialect: Dialect) -> Nodes:
-    """The inverse of `to_portable`. The engine trusts sizes, so they are checked here."""
+    """Undo `to_portable`. The engine trusts sizes, so they are checked here."""
     read = [(LIST, 0) if text == _LIST else dialect.read_atom(text) for text in texts]
     if not ((rows[:, 0] >= 0) & (rows[:, 0] < len(texts))).all():
         raise PushError("the stored programs are damaged")
@@ -36,8 +36,8 @@ def from_portable(texts: list[str], rows: NDArray[np.int32], dialect: Dialect) -
 
 @kernel
 def _well_formed(nodes: Nodes) -> bool:
-    """Whether only lists have members, and those fill them exactly."""
-    for root in range(len(nodes) - 1, -1, -1):  # backwards, so that members are checked first
+    """Tell whether only lists have members, and whether each list's members fill it exactly."""
+    for root in range(len(nodes) - 1, -1, -1):  # Going backwards checks the members first.
         end = tree.end(nodes, root)
         if not root < end <= len(nodes) or (end > root + 1 and nodes[root]["op"] != LIST):
             return False
