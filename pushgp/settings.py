@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from push.errors import PushError
-from push.language.options import LIMIT_RANGES, OPTION_NAMES, Options, split_entries
+from push.language.options import ARITHMETICS, LIMIT_RANGES, OPTION_NAMES, Options, split_entries
 from push.plumbing.importing import import_name
 from push.plumbing.workers import MAX_WORKERS
 from pushgp.core.configuration import Configuration, choice, real, setting, switch, whole
@@ -123,6 +123,13 @@ class Settings(Configuration):
     push_code: bool = setting(True, switch, "Start with the program on CODE.")
     step_limit: int = setting(150, whole(*LIMIT_RANGES["step_limit"]), "Steps for each case.")
     number_limit: float = setting(10**12, real(1e-300, math.inf), "The largest magnitude.")
+    arithmetic: str | None = setting(
+        None,
+        choice(*ARITHMETICS),
+        "With plain, numbers are ordinary 64-bit ones and number_limit does not apply. With "
+        "strict, an overflow or an undefined operation also leaves its case without an answer. "
+        "If left out, the dialect's own rules apply, except for tables.",
+    )
     point_limit: int = setting(50, whole(*LIMIT_RANGES["point_limit"]), "The largest code value.")
     depth_limit: int = setting(100_000, whole(*LIMIT_RANGES["depth_limit"]), "Items on a stack.")
     length_limit: int = setting(

@@ -1,4 +1,4 @@
-"""What programs leave in one output, and the kernel that copies out any number of those."""
+"""This module copies the answers that programs leave out of the machine, into arrays."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from push.engine.cases import DTYPES, Cases
 from push.engine.columns import lane_word, operand
 from push.engine.heap import view_words, words
-from push.engine.layout import CRAMPED, LANES, MARKS, NO_ANSWER, Machine
+from push.engine.layout import LANES, MARKS, NO_ANSWER, NUMBER, OUTPUT_FULL, PROTECTED, Machine
 from push.engine.sequences import length, start, stop
 from push.engine.stacks import depth, items, peek
 from push.errors import PushError
@@ -35,7 +35,7 @@ _view_requests = viewer(REQUEST)
 
 @dataclass
 class Answers:
-    """What each program left in one output for each case, as the kernel writes it.
+    """This holds what each program left in one output for each case, as the kernel writes it.
 
     A string's or vector's word names a run of `items`, which each call of `Runner.answer`
     overwrites and may replace. Threads can share only answers that are not sequences.
@@ -57,20 +57,20 @@ class Answers:
 
     @property
     def values(self) -> NDArray[Any]:
-        """[program, case]. Characters, strings and lists come in an array of objects."""
+        """Return the answers as [program, case]. Characters, strings and lists are objects."""
         if self.stack not in DTYPES:
             values = unpack(self.words.reshape(-1), self.stack, self.items)
             return np.fromiter(values, object, len(values)).reshape(self.words.shape)
         return self.words != 0 if self.stack == BOOLEAN else self.words.view(DTYPES[self.stack])
 
     def marked(self, mark: int) -> NDArray[np.bool_]:
-        """Which [program, case] have the mark."""
+        """Return a Boolean array [program, case] that says which cases have the mark."""
         octets = self.marks[:, :, mark].astype("<i8", order="C").view(np.uint8)
         bits = np.unpackbits(octets, axis=1, count=self.words.shape[1], bitorder="little")
         return bits.view(bool)
 
     def request(self, used: int = 0, wanted: int = 0) -> tuple[int, ...]:
-        """A REQUEST for the kernel, with room for `wanted` items, of which `used` are written."""
+        """Return a REQUEST for the kernel, with room for `wanted` items and `used` of them kept."""
         if wanted > START:
             raise PushError(f"the answers have more than {START:,} items; run fewer at a time")
         if wanted > len(self.items):
@@ -82,8 +82,8 @@ class Answers:
 
 
 @inline
-def place_of(m: Machine, output: int) -> int:
-    """Where a register's or the printed text's handle is on OUTPUTS; past the top if unset."""
+def output_index(m: Machine, output: int) -> int:
+    """Find a register's or the printed text's handle on OUTPUTS. It is past the top if unset."""
     at = 0
     while at < depth(m, OUTPUTS) and items(m, OUTPUTS)[at] != output:
         at += 2
@@ -92,20 +92,22 @@ def place_of(m: Machine, output: int) -> int:
 
 @kernel
 def write_answers(m: Machine) -> None:
-    """Serve each request for the group that has ended. If CRAMPED, this is called again."""
+    """Serve each request for the group that has ended. After OUTPUT_FULL, it is called again."""
     requests = _view_requests(m.requests, m.request_count)
     for index in range(m.request_count):
         request = requests[index]
         stack, handle, missing = request.output & STACKS - 1, 0, 0
         if request.output == stack and depth(m, stack):
             handle = peek(m, stack, 0)
-        elif request.output != stack and place_of(m, request.output) < depth(m, OUTPUTS):
-            handle = items(m, OUTPUTS)[place_of(m, request.output)]
+        elif request.output != stack and output_index(m, request.output) < depth(m, OUTPUTS):
+            handle = items(m, OUTPUTS)[output_index(m, request.output)]
         elif request.output != PRINTED:
             missing = -1
+        if m.strict:
+            missing |= pointer(m.marks)[NUMBER] | pointer(m.marks)[PROTECTED]
         marks, at = view_words(request.marks, request.mark_count), m.job * MARKS
         copy(marks, at, pointer(m.marks), 0, NO_ANSWER)
-        marks[at + NO_ANSWER] = marks[at + NO_ANSWER] & ~m.lanes | missing & m.lanes
+        marks[at + NO_ANSWER] = (marks[at + NO_ANSWER] & ~m.lanes) | (missing & m.lanes)
         answers = view_words(request.words, request.word_count)
         _write_words(m, answers, stack, handle)  # handle 0 is a shared word of 0
         if stack >= STRING:
@@ -138,14 +140,14 @@ def _export_all(m: Machine, request: Any, answers: Pointer, stack: int) -> None:
             used = _export(m, request, used, stack, previous)
         answers[at] = exported
     if used > request.capacity:
-        m.status, request.wanted = CRAMPED, used
+        m.status, request.wanted = OUTPUT_FULL, used
     else:
         request.used = used
 
 
 @compiled
 def _export(m: Machine, request: Any, at: int, stack: int, sequence: int) -> int:
-    """Copy a sequence to the items from `at`, as far as they have room. Returns where it ends."""
+    """Copy a sequence to the items from `at` if they have room, and return where it ends."""
     heap, out = words(m), view_words(request.items, request.capacity)
     end = _copy_if_room(out, at, request.capacity, heap, sequence)
     if stack == VECTOR_STRING:

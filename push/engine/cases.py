@@ -1,4 +1,4 @@
-"""Rows of inputs, laid out as the heap holds them."""
+"""This module lays out rows of inputs as the heap holds them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ _SLAB = 2**22  # inputs in one layout, to bound the memory that each worker's co
 
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """Cases whose inputs have the same types."""
+    """These are cases whose inputs have the same types, ready to be copied into the heap."""
 
     numbers: NDArray[np.int64]  # each one's row, which also keys its random draws
     input_count: int
@@ -41,12 +41,12 @@ class Cases:
         return -(-len(self) // LANES)
 
     def cell_of(self, job: int) -> int:
-        """Where a job's first answer is, in a flat [program, case] table."""
+        """Return the index of a job's first answer in a flat [program, case] table."""
         return job // self.blocks * len(self) + job % self.blocks * LANES
 
 
 def lay_out(rows: Any) -> Iterator[Cases]:
-    """The rows as one or more `Cases`. A value's own type decides its stack."""
+    """Turn rows into one or more `Cases`. Each value's own type decides its stack."""
     if isinstance(rows, np.ndarray) and rows.ndim == 2 and rows.dtype.kind in _STACKS:
         groups = [(np.arange(len(rows)), list(rows.T))] if len(rows) else []
     elif plain := _plain_columns(rows):
@@ -62,7 +62,7 @@ def lay_out(rows: Any) -> Iterator[Cases]:
 def lay_out_columns(
     numbers: NDArray[np.int64], stacks: list[int], columns: list[Any]
 ) -> Iterator[Cases]:
-    """As `lay_out`, for columns whose values are known to suit those stacks."""
+    """Turn columns into `Cases`. The caller has checked that the values suit the stacks."""
     slab = max(1, _SLAB // (LANES * (len(columns) + 1))) * LANES
     for start in range(0, len(numbers), slab):
         part = slice(start, start + slab)
@@ -70,7 +70,7 @@ def lay_out_columns(
 
 
 def _plain_columns(rows: Any) -> tuple[list[Any], list[Any]] | None:
-    """The stacks and the columns, in the usual case that each column plainly has one type."""
+    """Return the stacks and the columns, or `None` unless each column has a single type."""
     if not {list, tuple}.issuperset(map(type, rows)) or len(set(map(len, rows))) != 1:
         return None
     columns = [list(map(itemgetter(index), rows)) for index in range(len(rows[0]))]
@@ -79,7 +79,7 @@ def _plain_columns(rows: Any) -> tuple[list[Any], list[Any]] | None:
 
 
 def _columns_by_types(rows: Any) -> list[tuple[Any, list[Any]]]:
-    """Row numbers and their columns, for each combination of types."""
+    """Group the rows by their types, and return each group's row numbers and columns."""
     by_types: dict[Any, list[int]] = {}
     for number, row in enumerate(rows):
         if not isinstance(row, list | tuple | np.ndarray):
@@ -95,7 +95,7 @@ def _columns_by_types(rows: Any) -> list[tuple[Any, list[Any]]]:
 
 
 def _checked(column: Any, index: int, numbers: Any) -> int:
-    """The stack of a column whose values have one type. Raises for a value that is unsound."""
+    """Return the stack of a column whose values have one type, and refuse any invalid value."""
     stack = check_value(column[0], f"input {index + 1} of case {numbers[0]}")
     if stack in DTYPES:
         array = np.asarray(column)

@@ -1,4 +1,4 @@
-"""Making and taking apart code values in the heap."""
+"""This module builds code values in the heap, and takes them apart."""
 
 import numpy as np
 
@@ -43,7 +43,7 @@ def is_list(m: Machine, item: int) -> bool:
 
 @inline
 def first_member(m: Machine, item: int) -> int:
-    """Where the members start, with an atom taken as a list of itself. They stop at `end`."""
+    """Return the node at which the members start. An atom counts as a list of itself."""
     return item + is_list(m, item)
 
 
@@ -55,7 +55,7 @@ def length(m: Machine, item: int) -> int:
 
 @inline
 def same(m: Machine, item: int, other: int) -> bool:
-    """Whether two `settled` items are equal."""
+    """Tell whether two items are equal. Both must have been through `settled`."""
     if m.clojush:
         return size(m, item) == size(m, other) and _same_in_clojush(m, item, other)
     return tree.same(nodes(m), item, nodes(m), other)
@@ -63,7 +63,7 @@ def same(m: Machine, item: int, other: int) -> bool:
 
 @compiled
 def _same_in_clojush(m: Machine, item: int, other: int) -> bool:
-    """There, a sequence may be in the pool or in the heap, and `[]` equals `()`."""
+    """Compare code as Clojush does, where `[]` equals `()` and sequences compare by content."""
     for offset in range(size(m, item)):
         op, source, word = atom_value(m, item + offset)
         other_op, other_source, other_word = atom_value(m, other + offset)
@@ -81,7 +81,7 @@ def _same_in_clojush(m: Machine, item: int, other: int) -> bool:
 
 @inline
 def atom_value(m: Machine, at: int) -> tuple[int, Pointer, int]:
-    """A `settled` node's opcode, where a sequence's items would be, and its word."""
+    """Return a settled node's opcode, the memory that holds a sequence's items, and its word."""
     op, value = int(np.int64(nodes(m)[at]["op"])), nodes(m)[at]["value"]
     if DEFERRED <= op < CONVERT:
         return op - DEFERRED + LITERAL, words(m), word_of(m, value, trailing_zeros(m.lanes))
@@ -89,8 +89,8 @@ def atom_value(m: Machine, at: int) -> tuple[int, Pointer, int]:
 
 
 @inline
-def new_word(m: Machine, op: int) -> int:
-    """One of the instructions that have fixed opcodes, as the dialect spells it."""
+def new_instruction(m: Machine, op: int) -> int:
+    """Make a node for an instruction that has a fixed opcode, in the dialect's spelling."""
     return new_atom(m, op + CLOJUSH_SPELLING * m.clojush, 0)
 
 
@@ -103,7 +103,7 @@ def new_atom(m: Machine, op: int, value: int) -> int:
 
 @inline
 def within_limit(m: Machine, points: int) -> bool:
-    """Whether code of that size may be built. If not, the instruction is a no-op."""
+    """Tell whether code of that size may be built. If not, the instruction becomes a no-op."""
     if points > m.point_limit:
         refuse(m, POINTS)
         return False
@@ -136,7 +136,7 @@ def put(m: Machine, start: int, stop: int) -> int:
 
 @compiled
 def joined(m: Machine, start: int, stop: int, second_start: int, second_stop: int) -> int:
-    """The list of two runs of nodes, unless it would pass the point limit."""
+    """Make one list from two runs of nodes, unless it would pass the point limit."""
     points = 1 + stop - start + second_stop - second_start
     if not within_limit(m, points):
         return 0
@@ -148,7 +148,7 @@ def joined(m: Machine, start: int, stop: int, second_start: int, second_stop: in
 
 @inline
 def as_code(m: Machine, handle: int, stack: int) -> int:
-    """A stack's item as code. A value that differs between cases is deferred, and splits none."""
+    """Write a stack's item as code. A value that differs between cases stays a column."""
     if stack == CODE or stack == EXEC:
         return handle
     if stack >= STRING:
@@ -164,14 +164,14 @@ def as_code(m: Machine, handle: int, stack: int) -> int:
 
 @inline
 def literal_handle(m: Machine, atom: int, stack: int) -> int:
-    """The handle for a literal. A number stays where it is, in the node's second word."""
+    """Return a literal's handle. A number stays where it is, in the node's second word."""
     is_word = stack <= FLOAT or stack == CHAR
     return (2 * atom + 1) << 1 if is_word else int(nodes(m)[atom]["value"])
 
 
 @inline
 def from_code(m: Machine, item: int, stack: int) -> int:
-    """The inverse of `as_code`."""
+    """Return the handle of the value that `as_code` wrote as code."""
     if stack == CODE:
         return item
     if nodes(m)[item]["op"] == DEFERRED + stack:
@@ -181,7 +181,7 @@ def from_code(m: Machine, item: int, stack: int) -> int:
 
 @compiled
 def settled(m: Machine, item: int) -> int:
-    """The item with literals in place of deferred values, on which the group must then agree."""
+    """Turn the item's deferred values into literals, and split the group where they differ."""
     code, points, deferred = nodes(m), size(m, item), False
     m.fuel -= points
     for at in range(item, item + points):

@@ -1,4 +1,4 @@
-"""Reclaiming a heap that a long run has filled."""
+"""This module reclaims a heap that a long run has filled."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -93,12 +93,13 @@ def collect(memory: "Memory") -> None:
 
 
 def _halve(m: Machine) -> None:
+    """Abandon the running group, so that its cases start again half as many at a time."""
     m["width"] = (min(m["width"], (int(m["waiting"]) % 2**LANES).bit_count()) + 1) // 2
     m["lanes"] = m["crowded"] = 0
 
 
 def _cell(handles: Words, lane: Words) -> Words:
-    """Where a case's word is."""
+    """Return the heap offset of one case's word for each handle."""
     return (handles >> 1) + (handles & 1) * lane
 
 
@@ -107,7 +108,7 @@ def _extents(sequences: Words) -> tuple[Words, Words]:
 
 
 def _covered(runs: _Runs, floor: int, top: int, bits: int) -> Words:
-    """The words (or, with `bits` 1, the nodes) from `floor` to `top` that the runs touch."""
+    """Return the words from `floor` to `top` that the runs touch, or the nodes if `bits` is 1."""
     starts, stops = (np.clip(np.concatenate(ends), floor, top) for ends in zip(*runs, strict=True))
     starts, stops = np.sort(starts >> bits), np.sort(stops + bits >> bits)
     starts[1:] = np.maximum(starts[1:], stops[:-1])  # sorted apart, they cover the same places

@@ -1,11 +1,11 @@
-"""Lifting a function of one case's values to a function of handles, for the whole group."""
+"""This module turns a function of one case's values into a vector loop over a whole group."""
 
 import itertools
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from push.engine.groups import keep
-from push.engine.heap import allocate, allocate_lines, mark, shared, word_of, words
+from push.engine.heap import allocate, allocate_lines, mark, mark_undefined, shared, word_of, words
 from push.engine.layout import LANES, LIMITED, LINE, NUMBER, UNDEFINED, Machine
 from push.engine.scalars import DECODERS, ENCODERS, Encoded, encode_exact, number_range
 from push.language.opcodes import BOOLEAN, INTEGER
@@ -33,7 +33,7 @@ def lift(
     when: Any = None,
     costly: bool = False,
 ) -> Lifted:
-    """A compiled `compute(m, handles)` that gives the handles of `body`'s results.
+    """Return a compiled `compute(m, handles)` that gives the handles of `body`'s results.
 
     `operands` and `results` are stacks. Cases for which `when` is false or a result is not a
     number leave the group; if that is all of them, `m.reason` says so. Unless it is `costly`,
@@ -84,7 +84,7 @@ def lift(
 
 
 def lift_bitwise(body: Callable[..., bool], arity: int) -> Lifted:
-    """`lift` for Booleans alone: all cases at once, from the function's truth table."""
+    """Lift a function of Booleans by its truth table, which serves all the cases at once."""
     rows = itertools.product((False, True), repeat=arity)
     table = sum(bool(body(*reversed(row))) << index for index, row in enumerate(rows))
 
@@ -123,7 +123,7 @@ def on_integers(result: int) -> Callable[[Any], Any]:
 
 @inline
 def varies(m: Machine, handle: int, stack: int) -> bool:
-    """Whether a number or Boolean may differ between the group's cases."""
+    """Tell whether a number or a Boolean may differ between the group's cases."""
     if stack == BOOLEAN:
         return bool(((handle & m.lanes) != 0) & ((~handle & m.lanes) != 0))
     return bool((handle & 1 != 0) & (m.lanes & (m.lanes - 1) != 0))
@@ -141,7 +141,7 @@ def _varies_at(context: Any, index: int, stack: int) -> bool:
 
 @inline
 def operand(m: Machine, handle: int) -> _Operand:
-    """A handle made ready for `lane_word`, so that one loop serves columns and shared words."""
+    """Prepare a handle for `lane_word`, so that one loop serves columns and shared words."""
     is_column = -(handle & 1)
     return handle >> 1, is_column, words(m)[handle >> 1] & ~is_column
 
@@ -186,6 +186,9 @@ def _handle(place: tuple[int, int], marks: _Marks, stack: int, index: int) -> in
 
 @inline
 def _settle_marks(m: Machine, undefined: int, marks: tuple[_Marks, ...]) -> None:
+    """Record the limits that were met, and split off the cases for which there is no result."""
+    if undefined:
+        mark_undefined(m, undefined)
     refused = undefined
     for _, invalid, clamped in marks:
         mark(m, NUMBER, clamped)
@@ -203,7 +206,7 @@ def equal(a: int, b: int) -> bool:
 
 @inline
 def agreed(m: Machine, handle: int) -> int:
-    """A number's word that the whole group agrees on, once the cases that differ have left."""
+    """Return the first case's word of a number, and split off the cases whose word differs."""
     word = word_of(m, handle, trailing_zeros(m.lanes))
     if varies(m, handle, INTEGER):
         keep(m, equal(m, handle, shared(m, word)))

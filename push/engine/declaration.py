@@ -1,4 +1,4 @@
-"""Declaring an instruction: a function whose annotations are its stack effect.
+"""An instruction is declared as a function whose annotations are its stack effect.
 
 Operands are listed deepest first, so the last one is the top of its stack. There are three forms:
 
@@ -39,7 +39,7 @@ def stack_on(stack: int, own: int) -> int:
 
 @dataclass(frozen=True)
 class Kind:
-    """An operand or result: which stack it is on, and whether the body sees a value or a handle."""
+    """This says which stack an operand or a result is on, and whether it is a value or a handle."""
 
     stack: int
     is_value: bool
@@ -83,7 +83,7 @@ _PYTHON_TYPES |= {
 
 @dataclass(frozen=True, eq=False)
 class Instruction:
-    """A declared instruction. Dialects give it its spellings and types."""
+    """This is a declared instruction. Dialects give it its spellings and its types."""
 
     function: Callable[..., Any]
     operands: dict[str, Kind]
@@ -92,6 +92,9 @@ class Instruction:
     takes_stack: bool
     takes_heap: bool
     when: Callable[..., bool] | None = None  # false makes it a no-op, case by case
+    # Where `domain` is false the operation is undefined, and the function's result is a stand-in.
+    domain: Callable[..., bool] | None = None
+    plain: Callable[..., Any] | None = None  # replaces the function under plain arithmetic
     wraps: bool = False  # its integer result can pass 64 bits
     costly: bool = False  # worth skipping for cases outside the group, or with a Heap, remembering
     effect: str = ""  # for help, where the annotations do not tell it

@@ -1,4 +1,7 @@
-"""From a declaration to an entry of the dispatch table: check, compute, then commit."""
+"""This module compiles a declaration into an entry of the dispatch table.
+
+An entry checks the stacks, computes the results, and only then changes the stacks.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,12 +11,12 @@ from typing import Any
 from push.engine.columns import Handles, Lifted, agreed, lift, lift_bitwise
 from push.engine.declaration import ELEMENT, OWN, Instruction, Kind, stack_on
 from push.engine.groups import decide
-from push.engine.heap import mark, shared
-from push.engine.lanes import lift_each, resolved
-from push.engine.layout import MACHINE_TYPE, NUMBER, Machine
+from push.engine.heap import mark, mark_undefined, shared
+from push.engine.layout import MACHINE_TYPE, NUMBER, UNDEFINED, Machine
+from push.engine.per_case import lift_each, resolved
 from push.engine.scalars import ENCODERS, encode_estimated, encode_exact, number_range
 from push.engine.stacks import drop, fits, follow_type, has, peek, push
-from push.language.opcodes import BOOLEAN, CHAR, INTEGER, STACK_NAMES, STRING, TYPE
+from push.language.opcodes import BOOLEAN, CHAR, FLOAT, INTEGER, STACK_NAMES, STRING, TYPE
 from push.native import inline, kernel
 from push.native.compiler import address_of
 from push.native.loops import unrolled
@@ -25,7 +28,10 @@ def address(instruction: Instruction, own: int) -> int:
 
 
 def _shares(instruction: Instruction, own: int) -> bool:
-    """Whether the entry that looks its type up will do. It takes no two kinds to be one stack."""
+    """Tell whether this type can use the shared entry, which looks the type up as it runs.
+
+    That entry assumes that different kinds of operand are on different stacks.
+    """
     stacks = {kind.stack for kind in (*instruction.operands.values(), *instruction.results)}
     distinct = len({stack_on(stack, own) for stack in stacks}) == len(stacks)
     return own >= CHAR and distinct and not instruction.foreign
@@ -79,11 +85,48 @@ def _lifted(instruction: Instruction, own: int) -> Lifted:
     taken, given = ([STRING if s == OWN else s for s in stacks] for stacks in (taken, given))
     if {*taken, *given} == {BOOLEAN}:
         return lift_bitwise(instruction.function, len(taken))
-    body, encoders = _body(instruction.function), []
+    compute = _on_columns(instruction, instruction.function, taken, given)
+    if instruction.plain:
+        compute = _by_arithmetic(compute, _on_columns(instruction, instruction.plain, taken, given))
+    domain = instruction.domain
+    if domain is None and given == [INTEGER] and taken == [FLOAT]:
+        domain = _has_every_digit
+    return _watched(compute, lift(_body(domain), taken, [BOOLEAN])) if domain else compute
+
+
+def _has_every_digit(number: float) -> bool:
+    """Tell whether a float can stand for an integer. Past 2 ** 53 it lacks the last digits."""
+    return abs(number) < 2.0**53
+
+
+def _on_columns(
+    instruction: Instruction, function: Any, taken: list[int], given: list[int]
+) -> Lifted:
+    body, encoders = _body(function), []
     if instruction.wraps and given == [INTEGER]:
         body, encoders = _with_estimate(body, len(taken)), [encode_estimated]
     when = instruction.when and _body(instruction.when)
     return lift(body, taken, given, encoders=encoders, when=when, costly=instruction.costly)
+
+
+def _by_arithmetic(usual: Lifted, plain: Lifted) -> Lifted:
+    @inline
+    def compute(m: Machine, handles: Handles) -> Handles:
+        return plain(m, handles) if m.plain_arithmetic else usual(m, handles)
+
+    return compute
+
+
+def _watched(unwatched: Lifted, is_defined: Lifted) -> Lifted:
+    """Also mark the cases that are outside the domain. Runs that nobody watches skip the test."""
+
+    @inline
+    def compute(m: Machine, handles: Handles) -> Handles:
+        if m.protections:
+            mark_undefined(m, ~is_defined(m, handles)[0])
+        return unwatched(m, handles)
+
+    return compute
 
 
 _body = cache(inline)
@@ -97,19 +140,24 @@ def _with_stack(instruction: Instruction, own: int) -> Any:
 
 
 def _with_estimate(body: Any, arity: int) -> Any:
+    """Also compute an integer result in floats, which shows whether it has wrapped around."""
     if arity == 1:
         return inline(lambda a: ((body(a), body(float(a))),))
     return inline(lambda a, b: ((body(a, b), body(float(a), float(b))),))
 
 
 def _steering(instruction: Instruction, own: int) -> Lifted:
+    """Adapt an instruction that takes the machine, and so runs once for the whole group."""
     body = _with_stack(instruction, own)
     take = unrolled((_taker(kind, own),) for kind in instruction.operands.values())
     give = unrolled((_giver(kind, own),) for kind in instruction.results)
 
     @inline
     def compute(m: Machine, handles: Handles) -> Handles:
-        return give(m, body(m, *take(m, handles)))
+        results = give(m, body(m, *take(m, handles)))
+        if m.reason == UNDEFINED and not m.crowded:
+            mark_undefined(m, -1)
+        return results
 
     return compute
 

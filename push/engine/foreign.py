@@ -1,4 +1,4 @@
-"""Lifting a user's instruction, which may overflow, raise, or need the Python interpreter."""
+"""This module lifts a user's instruction, which may overflow, raise, or need Python to run."""
 
 import ctypes
 import math
@@ -11,8 +11,8 @@ from numba import types
 
 from push.engine.columns import Lifted, lift
 from push.engine.declaration import Instruction
-from push.engine.lanes import lift_each
 from push.engine.layout import LENGTH, LIMITED, MOST_LIVE, UNDEFINED, Machine
+from push.engine.per_case import lift_each
 from push.engine.scalars import ENCODERS, encode_estimated
 from push.errors import InstructionError
 from push.language.opcodes import BOOLEAN, CHAR, FLOAT, INTEGER, STACK_NAMES, VECTOR_STRING
@@ -49,7 +49,7 @@ def lift_foreign(instruction: Instruction, taken: Sequence[int], given: Sequence
 
 
 def _lift_in_python(instruction: Instruction, taken: Sequence[int], given: Sequence[int]) -> Lifted:
-    """For characters and sequences, which the function sees as `Char`, `str` and `list`."""
+    """Call back into Python, passing characters and sequences as `Char`, `str` and `list`."""
 
     def in_python(address: int, size: int, top: int, limit: int, *words: int) -> tuple[Any, ...]:
         heap = np.frombuffer(memoryview((ctypes.c_int64 * size).from_address(address)), np.int64)
@@ -114,7 +114,7 @@ def _callable(
     given: Sequence[int],
     to_compile: Callable[..., Any] | None = None,
 ) -> Any:
-    """A compiled function of one case's values that gives a tuple of `_RESULT_TYPES`."""
+    """Return a compiled function of one case's values that gives a tuple of `_RESULT_TYPES`."""
 
     def in_python(*arguments: Any) -> tuple[Any, ...]:
         try:

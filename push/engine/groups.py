@@ -1,4 +1,4 @@
-"""Splitting the cases when they disagree.
+"""A group of cases splits when an instruction needs its cases to agree and they do not.
 
 Values are shared, so a split copies only the stacks' handles. The cases that leave wait in the
 heap and later repeat the instruction. An instruction must therefore split before it changes
@@ -27,7 +27,7 @@ def repeat(m: Machine) -> None:
 
 @inline
 def keep(m: Machine, lanes: int) -> None:
-    """Go on with only those of the group's cases that are in `lanes`: at least one."""
+    """Go on with those of the group's cases that are in `lanes`. There must be at least one."""
     if m.lanes & ~lanes:
         _save(m, m.lanes & ~lanes)
         m.lanes &= lanes
@@ -35,7 +35,7 @@ def keep(m: Machine, lanes: int) -> None:
 
 @inline
 def decide(m: Machine, booleans: int) -> bool:
-    """A Boolean that the whole group agrees on, once the cases that differ have left."""
+    """Return a Boolean's value, after splitting off the cases for which it has the other one."""
     true, false = m.lanes & booleans, m.lanes & ~booleans
     if not (true and false):
         return bool(true)
@@ -46,6 +46,7 @@ def decide(m: Machine, booleans: int) -> bool:
 
 @compiled
 def _save(m: Machine, lanes: int) -> None:
+    """Put the stacks in the heap, so that the cases in `lanes` can repeat this step later."""
     count = HEADER + 1 + LINE
     for stack in range(STACKS):
         count += depth(m, stack)

@@ -1,4 +1,4 @@
-"""The heap: values never change once written, so stacks and groups share them freely.
+"""Values in the heap never change once written, so stacks and groups share them freely.
 
 A stack item is a one-word *handle*:
 
@@ -12,7 +12,8 @@ A stack item is a one-word *handle*:
 
 import numpy as np
 
-from push.engine.layout import FULL, LIMITED, LINE, TABLE_SIZE, Machine
+from push.engine.layout import EXCUSED, FULL, LIMITED, LINE, MET, PROTECTED, TABLE_SIZE, Machine
+from push.language.opcodes import OPCODES
 from push.language.random_code import ATOM
 from push.language.tree import NODE
 from push.native import Pointer, inline, pointer
@@ -49,7 +50,7 @@ def pause(m: Machine, status: int) -> None:
 
 @inline
 def allocate(m: Machine, count: int) -> int:
-    """The offset of `count` new words, an even number. Past the ceiling, one step always fits."""
+    """Reserve an even number of words and return their offset. One step may pass the ceiling."""
     offset = m.top
     m.top = offset + count
     if offset + count > m.ceiling:
@@ -59,7 +60,7 @@ def allocate(m: Machine, count: int) -> int:
 
 @inline
 def allocate_lines(m: Machine, count: int) -> int:
-    """Like `allocate`, starting at a cache line."""
+    """Reserve words that start at a cache line, and return their offset."""
     m.top = (m.top + LINE - 1) & -LINE
     return allocate(m, count)
 
@@ -72,7 +73,7 @@ def allocate_nodes(m: Machine, count: int) -> int:
 
 @inline
 def shared(m: Machine, word: int) -> int:
-    """The handle of a number that all cases share."""
+    """Store a word that all the cases share, and return its handle."""
     offset = allocate(m, 2)
     words(m)[offset] = word
     return offset << 1
@@ -80,7 +81,7 @@ def shared(m: Machine, word: int) -> int:
 
 @inline
 def word_of(m: Machine, handle: int, lane: int) -> int:
-    """One case's word of a number."""
+    """Return the word that a handle names for one case."""
     return int(words(m)[(handle >> 1) + (lane & -(handle & 1))])
 
 
@@ -88,6 +89,16 @@ def word_of(m: Machine, handle: int, lane: int) -> int:
 def mark(m: Machine, limit: int, lanes: int) -> None:
     """Record that those of `lanes` which are in the group have hit a limit."""
     pointer(m.marks)[limit] |= lanes & m.lanes
+
+
+@inline
+def mark_undefined(m: Machine, lanes: int) -> None:
+    """Record that the running instruction is undefined for `lanes`, if anybody is watching."""
+    if m.protections and lanes & m.lanes:
+        entries = view_words(m.protections, OPCODES)
+        opcode = m.slot & (OPCODES - 1)
+        entries[opcode] |= MET
+        mark(m, PROTECTED, 0 if entries[opcode] & EXCUSED else lanes)
 
 
 @inline

@@ -1,4 +1,10 @@
-"""The machine: one record that compiled code and Python share."""
+"""This module lays out the machine, the one record that compiled code and Python share.
+
+The engine's terms have one meaning each. A *word* is 64 bits of memory. A *block* is up to 64
+cases, and a *lane* is a case's position in its block, so that `lanes` is always a bit mask of
+cases. A *group* is those cases of a block that have taken the same path so far. A *handle* is a
+stack's entry, and names a value for each case of the group.
+"""
 
 from typing import Any, TypeAlias
 
@@ -11,16 +17,21 @@ LANES = 64  # cases in a block: one for each bit of a word
 MOST_LIVE = 2**24  # words (8 million points) that a run may hold at once
 LINE = 8  # words in a cache line
 
-# The limits, as indices of `marks`. The last mark is for cases that gave no answer.
-STEPS, NUMBER, POINTS, DEPTH, LENGTH, NO_ANSWER = range(6)
+# The indices of `marks`. The first five are the limits. PROTECTED is for cases that met an
+# undefined operation while `protections` was set, and NO_ANSWER for those that gave no answer.
+STEPS, NUMBER, POINTS, DEPTH, LENGTH, PROTECTED, NO_ANSWER = range(7)
 LIMIT_NAMES = ("steps", "number", "points", "depth", "length")
-MARKS = 6
+MARKS = 7
+
+# The bits of an opcode's entry in `protections`. MET says that the instruction has been given
+# operands for which it is undefined, and EXCUSED that such cases are not to be marked.
+MET, EXCUSED = 1, 2
 
 # Why an instruction did nothing: LIMITED + a limit, or one of the others.
 LACKING, UNDEFINED, LIMITED = 1, 2, 3
 
 # Why the kernel returned.
-PAUSED, UNCOMPILED, FULL, GROUP_ENDED, DONE, CRAMPED = range(6)
+PAUSED, UNCOMPILED, FULL, GROUP_ENDED, DONE, OUTPUT_FULL = range(6)
 
 # The dispatch table has a row for each type that can top Push1's TYPE stack, and four more.
 QUOTING = len(TYPES) * OPCODES  # the row in force after Push1's `quote`
@@ -29,7 +40,7 @@ OWNS = LISTED + OPCODES  # for each opcode of one type, that type
 SPELLINGS = OWNS + OPCODES  # for each of Clojush's opcodes, its text in the pool
 TABLE_SIZE = SPELLINGS + OPCODES
 
-_WORDS = (
+_INTEGER_FIELDS = (
     # The running group: the cases that have taken the same path so far.
     "lanes",  # a bit for each of its cases
     "steps",
@@ -85,6 +96,9 @@ _WORDS = (
     "length_limit",
     "lowest",
     "highest",
+    "plain_arithmetic",
+    "strict",  # whether an overflow or an undefined operation costs a case its answer
+    "protections",  # the address of an entry for each opcode, or 0 if nobody is watching
 )
 
 MACHINE = np.dtype(
@@ -93,7 +107,7 @@ MACHINE = np.dtype(
         ("bases", np.int64, STACKS),  # each stack's address
         ("capacities", np.int64, STACKS),
         ("marks", np.int64, MARKS),  # a bit for each case of the job
-        *((name, np.int64) for name in _WORDS),
+        *((name, np.int64) for name in _INTEGER_FIELDS),
         ("largest_float", np.float64),
         ("negligible_float", np.float64),  # a result no larger than this becomes 0
     ],

@@ -1,4 +1,4 @@
-"""The interpreter's loop: each program on each block of cases, a group at a time."""
+"""The interpreter's loop runs each program on each block of cases, a group at a time."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,18 +6,18 @@ from numpy.typing import NDArray
 from push.engine import groups
 from push.engine.heap import allocate_nodes, mark, nodes, pause, table, words
 from push.engine.layout import (
-    CRAMPED,
     DONE,
     FULL,
     GROUP_ENDED,
     LANES,
     MARKS,
+    OUTPUT_FULL,
     PAUSED,
     STEPS,
     UNCOMPILED,
     Machine,
 )
-from push.engine.stacks import depth, items, offer, open_list, pass_over, peek, push
+from push.engine.stacks import depth, items, open_list, pass_over, peek, push, push_if_room
 from push.language import tree
 from push.language.opcodes import CODE, EXEC, INTEGER, LIST, OPCODES, STACKS, TYPE
 from push.language.values import START
@@ -30,7 +30,10 @@ CASES = LANES  # where the cases start in the heap: each input's stack, then eac
 
 @kernel
 def run_jobs(m: Machine, programs: tree.Nodes, roots: NDArray[np.int64]) -> int:
-    """Work on the jobs until something needs Python, and say what. Calling again resumes."""
+    """Work on the jobs until something needs Python, and return the reason.
+
+    Calling it again resumes the work.
+    """
     blocks = (m.cases + LANES - 1) // LANES
     program, block = divmod(m.job, blocks)
     m.status, m.fuel = PAUSED, FUEL
@@ -43,8 +46,8 @@ def run_jobs(m: Machine, programs: tree.Nodes, roots: NDArray[np.int64]) -> int:
             return GROUP_ENDED
         m.first_answer = program * m.cases + block * LANES
         call(m.writer, m)
-        if m.status == CRAMPED:
-            return CRAMPED
+        if m.status == OUTPUT_FULL:
+            return OUTPUT_FULL
         if end_group(m):
             program, block = (program, block + 1) if block + 1 < blocks else (program + 1, 0)
     return DONE
@@ -52,7 +55,7 @@ def run_jobs(m: Machine, programs: tree.Nodes, roots: NDArray[np.int64]) -> int:
 
 @kernel
 def end_group(m: Machine) -> bool:
-    """Be done with the running group. Returns whether that ended the job."""
+    """Finish with the running group, and return whether that ended the job."""
     m.waiting &= ~m.lanes
     m.lanes = 0
     m.job += not m.waiting
@@ -82,6 +85,7 @@ def advance(m: Machine) -> bool:
 
 @inline
 def _next_group(m: Machine, programs: Pointer, root: int, block: int) -> None:
+    """Resume the latest group that was split off, or else start the cases that are waiting."""
     if m.status == FULL:  # the group that filled the heap has just ended
         m.status = PAUSED
     m.era += 1
@@ -118,13 +122,13 @@ def _begin(m: Machine, programs: Pointer, root: int, block: int) -> None:
     for index in range(m.input_count * m.push_inputs):
         push_input(m, index)
     if m.push_code:
-        offer(m, program, CODE)
+        push_if_room(m, program, CODE)
     push(m, program, EXEC)
 
 
 @inline
 def push_input(m: Machine, index: int) -> None:
-    offer(m, words(m)[m.inputs + 1 + index], words(m)[CASES + index])
+    push_if_room(m, words(m)[m.inputs + 1 + index], words(m)[CASES + index])
 
 
 @inline
@@ -136,14 +140,14 @@ def dispatch(m: Machine, slot: int) -> None:
 
 @kernel
 def uncompiled(m: Machine) -> None:
-    """The entry for an instruction not yet met: Python compiles it, and the step is repeated."""
+    """Stand in for an instruction until Python has compiled it. The step is then repeated."""
     groups.repeat(m)
     pause(m, UNCOMPILED)
 
 
 @kernel
 def inherited(m: Machine) -> None:
-    """The entry for a Push1 instruction that the top type lacks: look further down TYPE."""
+    """Run a Push1 instruction that the top type lacks, on the next type down that has it."""
     op, lacking, stack = m.slot % OPCODES, table(m)[m.slot], INTEGER
     for below in range(1, depth(m, TYPE)):
         m.fuel -= 1

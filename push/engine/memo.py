@@ -1,4 +1,4 @@
-"""Remembering what a costly instruction on sequences last gave.
+"""A costly instruction on sequences remembers its latest results.
 
 Evolved loops reverse, sort or search the same string hundreds of times. Values never change, so
 equal words mean equal operands, until the heap is reused: that starts a new `m.era`.
@@ -19,7 +19,10 @@ MEMO_SIZE = OPCODES * _WAYS * LINE
 
 
 def remembering(body: Callable[..., int]) -> Any:
-    """A compiled `f(m, lane, words)` for `body(m, *words)`. An opcode may have only one."""
+    """Return a compiled `f(m, lane, words)` that caches `body(m, *words)`.
+
+    The cache is indexed by opcode, so an instruction may use only one such function.
+    """
 
     @inline
     def recall(m: Machine, lane: int, operands: tuple[int, ...]) -> int:

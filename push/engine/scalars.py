@@ -1,4 +1,4 @@
-"""Numbers and Booleans as words, and the one place where results meet the number limit.
+"""This module turns numbers and Booleans into words, and applies the number limit to results.
 
 An encoder returns the word, whether the value is no number at all, and whether it was clamped.
 It takes any of the three types, so it is also the conversion between them.
@@ -45,7 +45,7 @@ def encode_exact(limits: Range, value: int) -> Encoded:
 
 @inline
 def encode_estimated(limits: Range, value: tuple[int, float]) -> Encoded:
-    """An integer that may have wrapped around, and the same result worked out in floats."""
+    """Encode an integer that may have wrapped around, given the same result in floats."""
     exact, estimate = value
     wrapped = abs(estimate - exact) > 2.0**62
     word = min(max(exact, limits[0]), limits[1])

@@ -1,4 +1,4 @@
-"""Strings and vectors in the heap, as `push.language.values` describes them.
+"""This module reads and builds strings and vectors, as `push.language.values` lays them out.
 
 They never change, so a part of one is only a new word. A result is built with `grown` and the
 functions that call it. Past the length limit those refuse the instruction and write nothing more.
@@ -42,7 +42,7 @@ def stop(sequence: int) -> int:
 
 @inline
 def part(sequence: int, first: int, last: int) -> int:
-    """Items first to last - 1, with both indices clamped to the sequence."""
+    """Return the items from `first` to `last` - 1, with both indices clamped to the sequence."""
     first = min(max(first, 0), length(sequence))
     return start(sequence) + first | min(max(last, first), length(sequence)) - first << 32
 
@@ -61,7 +61,7 @@ def undefined(m: Machine) -> int:
 
 @inline
 def may_hold(m: Machine, count: int) -> bool:
-    """Whether the result may have `count` items. If not, the instruction is a no-op."""
+    """Tell whether the result may have `count` items. If not, the instruction becomes a no-op."""
     if count > m.length_limit:
         m.reason = LIMITED + LENGTH
     return not m.reason
@@ -69,7 +69,7 @@ def may_hold(m: Machine, count: int) -> bool:
 
 @compiled
 def grown(m: Machine, sequence: int, count: int) -> int:
-    """The sequence, then `count` items that are yet to be written."""
+    """Return the sequence followed by `count` items that are yet to be written."""
     if not may_hold(m, length(sequence) + count):
         return EMPTY
     if stop(sequence) != m.top:  # otherwise it can grow where it is
@@ -89,7 +89,7 @@ def appended(m: Machine, sequence: int, word: int) -> int:
 
 @compiled
 def extended(m: Machine, sequence: int, source: Pointer, more: int) -> int:
-    """The sequence, then the items of `more`, which lies in `source`."""
+    """Return the sequence followed by the items of `more`, which lies in `source`."""
     result = grown(m, sequence, length(more))
     if not m.reason:
         copy(words(m), stop(result) - length(more), source, start(more), length(more))
@@ -98,18 +98,19 @@ def extended(m: Machine, sequence: int, source: Pointer, more: int) -> int:
 
 @inline
 def copied(m: Machine, sequence: int) -> int:
-    """A new copy, which the running instruction may change."""
+    """Return a new copy of the sequence, which the running instruction may change."""
     return extended(m, EMPTY, words(m), sequence)
 
 
 @inline
 def finish_building(m: Machine) -> None:
-    """Leave the heap as `allocate` would have."""
+    """Round the top of the heap up to an even offset, and pause if the heap is full."""
     allocate(m, m.top & 1)
 
 
 @compiled
 def from_pool(m: Machine, stack: int, literal: int) -> int:
+    """Copy a literal from the pool into the heap."""
     heap, result = words(m), extended(m, EMPTY, pool(m), literal)
     if stack == VECTOR_STRING:
         for at in range(start(result), stop(result)):
@@ -141,7 +142,7 @@ def same_sequence(stack: int, source: Pointer, a: int, other: Pointer, b: int) -
 
 @inline
 def same_element(m: Machine, stack: int, a: int, b: int) -> bool:
-    """Whether two items of a sequence of that type are equal."""
+    """Tell whether two items of a sequence of that type are equal."""
     if a == b or element_stack(stack) != STRING:
         return a == b
     m.fuel -= length(a) >> 3

@@ -1,4 +1,4 @@
-"""The stacks, which hold handles.
+"""This module reads and changes the stacks, which hold handles.
 
 EXEC is special. Code runs in prefix order, so an entry there is a *run* of sibling nodes,
 start + (stop << 32), and entering a list costs nothing. `has` cuts runs into single items when
@@ -32,14 +32,14 @@ def drop(m: Machine, stack: int, count: int) -> None:
 
 @inline
 def peek(m: Machine, stack: int, below: int) -> int:
-    """The handle `below` items under the top."""
+    """Return the handle that lies `below` items under the top."""
     handle = int(items(m, stack)[depth(m, stack) - 1 - below])
     return handle & START if stack == EXEC else handle
 
 
 @inline
 def push(m: Machine, handle: int, stack: int) -> None:
-    """Push, without asking whether there is room."""
+    """Push a handle. The caller has made sure that there is room."""
     if stack == EXEC:
         if handle == NOTHING:
             return
@@ -51,7 +51,7 @@ def push(m: Machine, handle: int, stack: int) -> None:
 
 @inline
 def fits(m: Machine, stack: int, count: int) -> bool:
-    """Whether `count` more items stay within the limit. If not, the instruction is a no-op."""
+    """Tell whether `count` more items fit on the stack. If not, the instruction is a no-op."""
     if depth(m, stack) + count > pointer(m.capacities)[stack]:
         refuse(m, DEPTH)
         return False
@@ -59,16 +59,16 @@ def fits(m: Machine, stack: int, count: int) -> bool:
 
 
 @inline
-def offer(m: Machine, handle: int, stack: int) -> None:
-    """Push, if there is room."""
+def push_if_room(m: Machine, handle: int, stack: int) -> None:
+    """Push a handle, unless that would pass the depth limit."""
     if fits(m, stack, 1):
         push(m, handle, stack)
 
 
 @inline
 def has(m: Machine, stack: int, count: int) -> bool:
-    """Whether the stack has `count` items. If not, the instruction is a no-op."""
-    if stack == EXEC and not (_are_single(m, count) or expose(m, count, 0)):
+    """Tell whether the stack has `count` items. If not, the instruction is a no-op."""
+    if stack == EXEC and not (_are_single(m, count) or separate_items(m, count, 0)):
         return False
     if depth(m, stack) < count:
         m.reason, m.lacking, m.needed = LACKING, stack, count
@@ -78,7 +78,7 @@ def has(m: Machine, stack: int, count: int) -> bool:
 
 @inline
 def _are_single(m: Machine, count: int) -> bool:
-    """Whether EXEC's top `count` entries hold one item each."""
+    """Tell whether EXEC's top `count` entries hold one item each."""
     if depth(m, EXEC) < count:
         return False
     for below in range(count):
@@ -89,8 +89,11 @@ def _are_single(m: Machine, count: int) -> bool:
 
 
 @compiled
-def expose(m: Machine, wanted: int, bottom: int) -> bool:
-    """Give each of the top `wanted` items above entry `bottom` its own, if EXEC has room."""
+def separate_items(m: Machine, wanted: int, bottom: int) -> bool:
+    """Give each of EXEC's top `wanted` items above entry `bottom` an entry of its own.
+
+    Return false if EXEC has no room for that.
+    """
     entries, code, top = items(m, EXEC), nodes(m), depth(m, EXEC)
     lowest, found, at, stop = top, 0, 0, 0
     while found < min(wanted, pointer(m.capacities)[EXEC] + 1) and (at < stop or lowest > bottom):
@@ -118,9 +121,9 @@ def expose(m: Machine, wanted: int, bottom: int) -> bool:
 
 @inline
 def whole_depth(m: Machine, stack: int) -> int:
-    """The number of items, each now in an entry of its own; -1 if EXEC has no room for that."""
+    """Count the stack's items, giving each its own entry. Return -1 if EXEC lacks the room."""
     if stack == EXEC:
-        if not expose(m, START, max(m.singles, 0)):
+        if not separate_items(m, START, max(m.singles, 0)):
             return -1
         m.singles = START
     return depth(m, stack)

@@ -1,4 +1,4 @@
-"""The further arithmetic of Clojush, where a result that is not a number becomes 0."""
+"""This is Clojush's further arithmetic, in which a result that is not a number becomes 0."""
 
 import math
 
@@ -46,7 +46,7 @@ def absolute(a: Number) -> Number:
     return abs(a)
 
 
-@instruction(when=lambda a, b: b != 0)
+@instruction(when=lambda a, b: b != 0, plain=lambda a, b: a % b)
 def float_modulo(a: Float, b: Float) -> Float:
     """The remainder, with the divisor's sign. A zero divisor makes it a no-op."""
     remainder = a - float(np.trunc(a / b)) * b  # as Clojure rounds it
@@ -60,7 +60,14 @@ def _finite(number: float) -> float:
     return math.copysign(_HUGE, number) if math.isinf(number) else number
 
 
-@instruction(costly=True)
+def _has_integer_power(base: int, exponent: int) -> bool:
+    """Tell whether `integer_power` gives the true power, rather than 0 or the largest integer."""
+    if abs(float(base)) <= 1:
+        return base == 1 or exponent > 0 or (base == -1 and exponent == 0)
+    return exponent >= 0 and abs(float(base)) ** float(exponent) < 2.0**63
+
+
+@instruction(costly=True, domain=_has_integer_power)
 def integer_power(base: Integer, exponent: Integer) -> Integer:
     """The second item to the power of the top one. 0 ** 0 and negative powers give 0."""
     if base == 1 or base == 0 or exponent < 0:
@@ -76,7 +83,16 @@ def integer_power(base: Integer, exponent: Integer) -> Integer:
     return result
 
 
-@instruction(costly=True)
+@inline
+def _has_power(base: float, exponent: float) -> bool:
+    return base > 0 or (exponent > 0 if base == 0 else exponent == np.floor(exponent))
+
+
+@instruction(
+    costly=True,
+    domain=lambda base, exponent: _has_power(base, exponent),
+    plain=lambda base, exponent: math.pow(base, exponent) if _has_power(base, exponent) else 0.0,
+)
 def float_power(base: Float, exponent: Float) -> Float:
     """The second item to the power of the top one, to 32 bits. Exponents past 40 saturate."""
     if base == 0 or exponent < -40:
@@ -84,34 +100,34 @@ def float_power(base: Float, exponent: Float) -> Float:
     if exponent > 40 and abs(base) >= 2:
         return _HUGE if base > 0 or exponent % 2 == 0 else -_HUGE
     power = _finite(math.pow(base, exponent))
-    return single(min(max(power, -1e12), 1e12))
+    return as_float32(min(max(power, -1e12), 1e12))
 
 
 @inline
-def single(number: float) -> float:
-    """A float rounded to 32 bits, and made finite."""
+def as_float32(number: float) -> float:
+    """Round a float to 32 bits, and make it finite."""
     return _finite(float(np.float64(np.float32(number))))
 
 
-@instruction
+@instruction(plain=lambda a: a * a)
 def square(a: Float) -> Float:
     """The item times itself."""
     return _finite(a * a)
 
 
-@instruction
+@instruction(domain=lambda a: a >= 0)
 def square_root(a: Float) -> Float:
     """The square root; 0 for a negative number."""
     return math.sqrt(max(a, 0.0))
 
 
-@instruction(costly=True)
+@instruction(costly=True, domain=lambda a: a > 0)
 def log10(a: Float) -> Float:
     """The logarithm to base 10; 0 for a negative number, and the lowest number for 0."""
     return _finite(math.log10(a))
 
 
-@instruction(costly=True)
+@instruction(costly=True, domain=lambda a: a > 0)
 def log2(a: Float) -> Float:
     """The logarithm to base 2; 0 for a negative number, and the lowest number for 0."""
     return _finite(math.log(a) / math.log(2.0))
@@ -129,13 +145,13 @@ def floor(a: Float) -> Float:
     return float(np.floor(a))
 
 
-@instruction(costly=True)
+@instruction(costly=True, domain=lambda a: abs(a) <= 1)
 def arccos(a: Float) -> Float:
     """The angle with that cosine, in radians; 0 if there is none."""
     return _finite(math.acos(a))
 
 
-@instruction(costly=True)
+@instruction(costly=True, domain=lambda a: abs(a) <= 1)
 def arcsin(a: Float) -> Float:
     """The angle with that sine, in radians; 0 if there is none."""
     return _finite(math.asin(a))

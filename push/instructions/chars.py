@@ -1,4 +1,4 @@
-"""CHAR instructions."""
+"""These instructions work on characters."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ _BLANKS = tuple(b" \n\t")
 
 @inline
 def properties(m: Heap, char: int) -> int:
-    """The character's word in the pool."""
+    """Return the word in the pool that holds the character's class and its other cases."""
     return int(pool(m)[char]) if char < CHARACTERS else 0
 
 

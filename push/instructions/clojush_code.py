@@ -7,8 +7,8 @@ from push.engine.code import (
     joined,
     length,
     new_atom,
+    new_instruction,
     new_list,
-    new_word,
     put,
     same,
     settled,
@@ -120,12 +120,12 @@ def map_members(m: Machine, items: Code, body: Exec) -> Exec:
     root = new_list(m, points)
     while at < end(m, items):
         call = new_list(m, 1)
-        new_word(m, CODE_QUOTE)
+        new_instruction(m, CODE_QUOTE)
         put(m, at, end(m, at))
         put(m, body, end(m, body))
         close_list(m, call)
         at = end(m, at)
-    new_word(m, CODE_WRAP)
+    new_instruction(m, CODE_WRAP)
     for _ in range(count - 1):
-        new_word(m, CODE_CONS)
+        new_instruction(m, CODE_CONS)
     return root

@@ -1,12 +1,12 @@
-"""Instructions that decide what runs next. On EXEC, the last operand is the next to run."""
+"""These instructions decide what runs next. On EXEC, the last operand is the next to run."""
 
 from push.engine.code import (
     as_code,
     end,
     first_member,
     joined,
+    new_instruction,
     new_list,
-    new_word,
     put,
     within_limit,
 )
@@ -39,7 +39,7 @@ def quote(m: Machine, item: Exec) -> Code:
 @instruction
 def do(m: Machine, item: Code) -> tuple[Code, Exec, Exec]:
     """Run the top of CODE, then pop CODE."""
-    return item, new_word(m, CODE_POP), item
+    return item, new_instruction(m, CODE_POP), item
 
 
 @instruction
@@ -88,7 +88,7 @@ def _positive(count: int) -> bool:
 
 @compiled
 def _range_call(m: Machine, stack: int, start: int, stop: int, body: int, hide: bool) -> int:
-    """The code that runs `body` over a range. With `hide`, the body first pops the counter."""
+    """Build the code that runs `body` over a range. With `hide`, it first pops the counter."""
     first = first_member(m, body) if hide else body
     body_size = end(m, body) - first + 2 * hide
     points = 4 + (stack == CODE) + body_size
@@ -97,13 +97,13 @@ def _range_call(m: Machine, stack: int, start: int, stop: int, body: int, hide: 
     call = new_list(m, points)
     as_code(m, start, INTEGER)
     as_code(m, stop, INTEGER)
-    new_word(m, CODE_QUOTE if stack == CODE else EXEC_RANGE)
+    new_instruction(m, CODE_QUOTE if stack == CODE else EXEC_RANGE)
     if hide:
         new_list(m, body_size)
-        new_word(m, INTEGER_POP)
+        new_instruction(m, INTEGER_POP)
     put(m, first, end(m, body))
     if stack == CODE:
-        new_word(m, CODE_RANGE)
+        new_instruction(m, CODE_RANGE)
     return call
 
 

@@ -1,4 +1,4 @@
-"""The further instructions that every Clojush type has.
+"""These are the further stack instructions that every Clojush type has.
 
 Like Clojush's `max-points`, the point limit also bounds the stacks that these leave.
 """

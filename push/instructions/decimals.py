@@ -1,4 +1,4 @@
-"""Numbers to and from decimal text, as Java writes and reads them."""
+"""This module converts numbers to and from decimal text, as Java writes and reads them."""
 
 import math
 
@@ -7,7 +7,7 @@ import numpy as np
 from push.engine.declaration import Float, Heap, Integer, Text, instruction
 from push.engine.heap import words
 from push.engine.sequences import appended, grown, item, length, part, stop, undefined
-from push.instructions.arithmetic import single
+from push.instructions.arithmetic import as_float32
 from push.native import compiled, inline
 from push.native.primitives import as_word, high_product
 
@@ -19,12 +19,12 @@ _LEAST_POWER = -292
 
 
 def ascii_word(text: str) -> int:
-    """Up to nine characters, as one constant for `with_ascii`."""
+    """Pack up to nine characters into one constant for `with_ascii`."""
     return sum(ord(char) << 7 * index for index, char in enumerate(text))
 
 
 def _leading_bits(power: int) -> tuple[int, int]:
-    """The first 126 bits of 10 ** power, rounded up, in two halves."""
+    """Return the first 126 bits of 10 ** power, rounded up, in two halves."""
     scaled = (10 ** max(power, 0) << 1200) // 10 ** max(-power, 0)
     return divmod((scaled >> scaled.bit_length() - 126) + 1, 2**63)
 
@@ -50,7 +50,7 @@ def _digit_count(number: int) -> int:
 
 @compiled
 def _with_digits(m: Heap, text: int, number: int, count: int) -> int:
-    """The text, then the last `count` digits of an unsigned number."""
+    """Append the last `count` digits of an unsigned number to the text."""
     text, left = grown(m, text, count), np.uint64(number)
     for place in range(0 if m.reason else count):
         words(m)[stop(text) - 1 - place] = _ZERO + np.int64(left % np.uint64(10))
@@ -66,7 +66,7 @@ def with_integer(m: Heap, text: int, number: int) -> int:
 
 @inline
 def _scaled(power: int, number: int) -> int:
-    """The top of number * 10 ** power, with its last bit set if anything was cut off."""
+    """Return the top of number * 10 ** power, with its last bit set if anything was cut off."""
     high, low = _POWERS[power - _LEAST_POWER, 0], _POWERS[power - _LEAST_POWER, 1]
     middle = (high * number >> 1 & _LOW_63) + high_product(low, number)
     return int(high_product(high, number) + (middle < 0) | (middle & _LOW_63 != 0))
@@ -74,7 +74,7 @@ def _scaled(power: int, number: int) -> int:
 
 @compiled
 def _shortest(number: float) -> tuple[int, int]:
-    """The shortest digits, and their power of ten, that read back as a positive float.
+    """Return the fewest digits that read back as a positive float, and their power of ten.
 
     This is Giulietti's Schubfach method: find the roundest number in the float's interval.
     """
@@ -95,7 +95,7 @@ def _shortest(number: float) -> tuple[int, int]:
 
 @compiled
 def with_float(m: Heap, text: int, number: float) -> int:
-    """The text, then the float: plain from 0.001 up to ten million, and otherwise as 1.5E10."""
+    """Append a float, in plain digits from 0.001 up to ten million and otherwise as 1.5E10."""
     if number == 0:
         return with_ascii(m, text, _ZERO_POINT_ZERO)
     text = appended(m, text, _MINUS) if number < 0 else text
@@ -119,7 +119,7 @@ def _char(m: Heap, text: int, index: int) -> int:
 
 @inline
 def _signed(m: Heap, text: int) -> tuple[int, int]:
-    """A text's sign, and what follows it."""
+    """Return a text's sign, and the text that follows it."""
     first = _char(m, text, 0)
     rest = part(text, int(first in (_PLUS, _MINUS)), length(text))
     return -1 if first == _MINUS else 1, rest
@@ -140,7 +140,7 @@ def integer_from_string(m: Heap, text: Text) -> Integer:
 
 @compiled
 def _digits(m: Heap, text: int, number: float) -> tuple[float, int, int]:
-    """Go on reading a number. Gives it, how many digits were too fine to count, and the rest."""
+    """Read more digits into `number`. Return it, how many digits were dropped, and the rest."""
     dropped = 0
     while 0 <= _char(m, text, 0) - _ZERO <= 9:
         dropped += number > 1e18
@@ -167,7 +167,9 @@ def float_from_string(m: Heap, text: Text) -> Float:
         text = part(text, 0, length(text) - 1)
     sign, text = _signed(m, text)
     if _spells(m, text, _NAN) or _spells(m, text, _INFINITY):
-        return single(sign * math.inf if length(text) > 3 else 0.0)
+        if m.plain_arithmetic:
+            return float(undefined(m))
+        return as_float32(sign * math.inf if length(text) > 3 else 0.0)
     number, tens, rest = _digits(m, text, 0.0)
     count = length(text) - length(rest)
     if _char(m, rest, 0) == _POINT:
@@ -181,4 +183,8 @@ def float_from_string(m: Heap, text: Text) -> Float:
     if not count or length(rest) > int(_char(m, rest, 0) | _LOWER in _SUFFIXES):
         return float(undefined(m))
     scale = 10.0 ** float(min(abs(tens), 300))
-    return single(sign * (number * scale if tens > 0 else number / scale))
+    number = sign * (number * scale if tens > 0 else number / scale)
+    if not m.plain_arithmetic:
+        return as_float32(number)
+    beyond = 10.0 ** float(min(abs(tens) - min(abs(tens), 300), 300))  # what `scale` left out
+    return number * beyond if tens > 0 else number / beyond

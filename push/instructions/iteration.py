@@ -1,6 +1,6 @@
-"""Clojush's conditionals and loops. The block that they act on is the next item on EXEC."""
+"""These are Clojush's conditionals and loops. Their block is the next item on EXEC."""
 
-from push.engine.code import new_atom, new_word
+from push.engine.code import new_atom, new_instruction
 from push.engine.columns import lift, on_integers
 from push.engine.declaration import ELEMENT, OWN, Boolean, Exec, Stack, instruction
 from push.engine.groups import decide
@@ -33,7 +33,7 @@ def run_while(m: Machine, block: Exec) -> tuple[Exec, Exec, Exec]:
 @instruction(reads=(BOOLEAN,))
 def do_while(m: Machine, block: Exec) -> tuple[Exec, Exec, Exec]:
     """Run the next item once, then go on as exec_while does."""
-    return block, new_word(m, EXEC_WHILE), block
+    return block, new_instruction(m, EXEC_WHILE), block
 
 
 _has_more = on_integers(BOOLEAN)(lambda items: length(items) > 1)

@@ -4,7 +4,7 @@ from push.engine.code import as_code, from_code
 from push.engine.declaration import Item, Name, Stack, instruction
 from push.engine.heap import nodes
 from push.engine.layout import Machine
-from push.engine.stacks import depth, drop, fits, has, items, offer, peek, push
+from push.engine.stacks import depth, drop, fits, has, items, peek, push, push_if_room
 from push.language.opcodes import BOUND, CODE, EXEC, KEYS, NAME, TYPE_BITS
 from push.native import compiled, inline
 
@@ -77,6 +77,6 @@ def run_name(m: Machine) -> None:
     at = -1 if m.quoting_name else _find(m, name, EXEC)
     m.quoting_name = 0
     if at >= 0:
-        offer(m, items(m, BOUND)[at], EXEC)
+        push_if_room(m, items(m, BOUND)[at], EXEC)
     else:
-        offer(m, name, NAME)
+        push_if_room(m, name, NAME)

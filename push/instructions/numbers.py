@@ -1,4 +1,4 @@
-"""INTEGER and FLOAT instructions, and conversions between numbers and Booleans."""
+"""These instructions work on integers and floats, and convert them to and from Booleans."""
 
 import math
 from typing import Any
@@ -41,7 +41,7 @@ def divide(a: Number, b: Number) -> Number:
     return _quotient(a, b)
 
 
-@instruction(wraps=True)
+@instruction(wraps=True, domain=lambda a, b: b != 0)
 def protected_divide(a: Number, b: Number) -> Number:
     """The second item over the top one; integers truncate. A zero divisor gives 0."""
     return _quotient(a, b) if b != 0 else b

@@ -1,15 +1,15 @@
-"""What running a point does when it is not an instruction with a name."""
+"""These entries run the points that are not named instructions: lists, literals and inputs."""
 
 from push.engine.code import literal_handle, size
 from push.engine.columns import on_integers
 from push.engine.declaration import OWN, Item, Stack, instruction
 from push.engine.groups import decide
 from push.engine.heap import nodes, shared, words
-from push.engine.lanes import on_each, resolved
 from push.engine.layout import UNDEFINED, Machine
 from push.engine.loop import CASES, push_input
+from push.engine.per_case import on_each, resolved
 from push.engine.sequences import EMPTY, from_pool, length
-from push.engine.stacks import follow_type, offer, open_list, pass_over
+from push.engine.stacks import follow_type, open_list, pass_over, push_if_room
 from push.language.opcodes import BOOLEAN, CODE, INTEGER, STRING, VECTOR_INTEGER, VECTORS
 from push.native import compiled
 
@@ -41,7 +41,7 @@ def copy_input(m: Machine) -> None:
     elif words(m)[CASES + index] < VECTOR_INTEGER or _is_filled(m, words(m)[m.inputs + 1 + index]):
         push_input(m, index)
     else:
-        _offer_empty_vectors(m)
+        _push_empty_vectors(m)
 
 
 has_items = on_integers(BOOLEAN)(lambda items: length(items) > 0)
@@ -53,15 +53,15 @@ def _is_filled(m: Machine, vectors: int) -> bool:
 
 
 @compiled
-def _offer_empty_vectors(m: Machine) -> None:
+def _push_empty_vectors(m: Machine) -> None:
     for stack in VECTORS:
-        offer(m, shared(m, EMPTY), stack)
+        push_if_room(m, shared(m, EMPTY), stack)
 
 
 @instruction(effect="-> a vector of each type", writes=VECTORS)
 def empty_vectors(m: Machine) -> None:
     """Push an empty vector on every vector stack, since it has no type of its own."""
-    _offer_empty_vectors(m)
+    _push_empty_vectors(m)
 
 
 @on_each([STRING], STRING, costly=True)
@@ -78,7 +78,7 @@ def sequence_literal(m: Machine) -> Item:
 @instruction
 def quoted(m: Machine) -> None:
     """Push the point on CODE, because `quote` came before it."""
-    offer(m, m.current, CODE)
+    push_if_room(m, m.current, CODE)
     if size(m, m.current) > 1:
         pass_over(m, size(m, m.current) - 1)
     follow_type(m)

@@ -1,8 +1,8 @@
-"""Values as text, the printed text, and the output registers."""
+"""These instructions turn values into text, print them, and write the output registers."""
 
 import math
 
-from push.engine.answers import place_of
+from push.engine.answers import output_index
 from push.engine.code import atom_value, end, is_list, settled
 from push.engine.declaration import (
     OWN,
@@ -17,8 +17,8 @@ from push.engine.declaration import (
     instruction,
 )
 from push.engine.heap import allocate, mark, nodes, shared, table, words
-from push.engine.lanes import on_each
 from push.engine.layout import LENGTH, SPELLINGS, Machine
+from push.engine.per_case import on_each
 from push.engine.sequences import (
     EMPTY,
     appended,
@@ -108,7 +108,7 @@ def _with_element(m: Machine, text: int, stack: int, source: Pointer, word: int)
 
 @compiled
 def _with_literal(m: Machine, text: int, stack: int, source: Pointer, word: int) -> int:
-    """The text, then a value as Clojure would read it back. A sequence's items are in `source`."""
+    """Append a value as Clojure would read it back. A sequence's items are in `source`."""
     if stack <= STRING:
         return _with_element(m, text, stack, source, word)
     text = appended(m, text, _OPEN_VECTOR)
@@ -120,7 +120,7 @@ def _with_literal(m: Machine, text: int, stack: int, source: Pointer, word: int)
 
 @inline
 def _rounded(number: float) -> float:
-    """To ten decimal places and sixteen digits, by way of a 64-bit integer, as in Clojush."""
+    """Round to ten decimal places and sixteen digits through a 64-bit integer, as Clojush does."""
     scaled = min(max(number * 1e10, -(2.0**63)), 2.0**63 - 1024)
     whole = math.floor(scaled) + (scaled - math.floor(scaled) >= 0.5)
     whole = 2**63 - 1 if number * 1e10 > scaled else whole
@@ -135,8 +135,8 @@ def _rounded(number: float) -> float:
 
 
 @compiled
-def _shown(m: Machine, stack: int, source: Pointer, word: int) -> int:
-    """What printing a value writes."""
+def _printed_form(m: Machine, stack: int, source: Pointer, word: int) -> int:
+    """Return the text that printing a value writes."""
     if stack == STRING:
         return extended(m, EMPTY, source, word)
     if stack == CHAR:
@@ -146,8 +146,8 @@ def _shown(m: Machine, stack: int, source: Pointer, word: int) -> int:
 
 
 @compiled
-def _then(m: Machine, printed: int, piece: int) -> int:
-    """One case's printed text, then more.
+def _printed_with(m: Machine, printed: int, piece: int) -> int:
+    """Append a piece to one case's printed text.
 
     Unlike other values it grows where it is: nothing else refers to it, and it is given room
     up to the next power of two.
@@ -167,19 +167,19 @@ def _then(m: Machine, printed: int, piece: int) -> int:
 
 @inline
 def _write(m: Machine, output: int, handle: int) -> None:
-    at = place_of(m, output)
+    at = output_index(m, output)
     items(m, OUTPUTS)[at - 1], items(m, OUTPUTS)[at] = output, handle
     drop(m, OUTPUTS, -2 * (at > depth(m, OUTPUTS)))
 
 
 # The case's number is an operand so that no two cases ever share their text.
-_print_each = on_each([STRING, STRING, INTEGER], STRING)(lambda m, a, b, _: _then(m, a, b))
+_print_each = on_each([STRING, STRING, INTEGER], STRING)(lambda m, a, b, _: _printed_with(m, a, b))
 
 
 @compiled
 def _print(m: Machine, pieces: int) -> None:
     if not m.reason:
-        at = place_of(m, PRINTED)
+        at = output_index(m, PRINTED)
         printed = items(m, OUTPUTS)[at] if at < depth(m, OUTPUTS) else shared(m, EMPTY)
         printed = _print_each(m, printed, pieces, words(m)[m.inputs])
         if not m.reason:
@@ -193,7 +193,7 @@ def _print_shared(m: Machine, piece: int) -> None:
     _print(m, shared(m, piece))
 
 
-_show_words = on_each([INTEGER, INTEGER], STRING)(lambda m, s, a: _shown(m, s, words(m), a))
+_show_words = on_each([INTEGER, INTEGER], STRING)(lambda m, s, a: _printed_form(m, s, words(m), a))
 _show_booleans = on_each([BOOLEAN], STRING)(
     lambda m, a: with_ascii(m, EMPTY, _TRUE if a else _FALSE)
 )
@@ -217,7 +217,9 @@ def print_code(m: Machine, a: Item) -> None:
     a = settled(m, a)
     op, source, word = atom_value(m, a)
     is_literal = LITERAL <= op < DEFERRED
-    _print_shared(m, _shown(m, op - LITERAL, source, word) if is_literal else _code_text(m, a))
+    _print_shared(
+        m, _printed_form(m, op - LITERAL, source, word) if is_literal else _code_text(m, a)
+    )
 
 
 @inline

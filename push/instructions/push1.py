@@ -1,11 +1,11 @@
-"""What only Push1 has: its pending `quote`, its continuations, and instructions about types."""
+"""These are Push1's own instructions: its `quote`, its continuations, and those about types."""
 
 from push.engine.code import close_list, end, is_list, literal_handle, new_atom, new_list, put, size
 from push.engine.declaration import Code, Exec, Stack, instruction
 from push.engine.heap import mark, nodes, table
 from push.engine.layout import LISTED, POINTS, QUOTING, UNDEFINED, Machine
 from push.engine.loop import dispatch
-from push.engine.stacks import depth, drop, fits, has, offer, peek, push, top_type
+from push.engine.stacks import depth, drop, fits, has, peek, push, push_if_room, top_type
 from push.language.opcodes import (
     AFTER_DO,
     AFTER_MAP,
@@ -45,11 +45,11 @@ def after_do(m: Machine) -> None:
 def _map_round(m: Machine, body: int, items: int, at: int, results: int) -> None:
     """Go on with the member at `at`. The state waits on EXEC, under the continuation."""
     if at < end(m, items):
-        offer(m, at, CODE)
+        push_if_room(m, at, CODE)
         for item in (results, items, body, new_atom(m, AFTER_MAP, end(m, at) - items), body):
             push(m, item, EXEC)
     elif is_list(m, results) and size(m, results) <= m.point_limit:
-        offer(m, results, CODE)
+        push_if_room(m, results, CODE)
     else:
         mark(m, POINTS, -1)
 

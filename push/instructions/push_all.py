@@ -1,10 +1,10 @@
-"""Instructions that push all the pieces of a sequence, the first on top."""
+"""These instructions push all the pieces of a sequence, with the first on top."""
 
 from push.engine.columns import agreed, lift, varies
 from push.engine.declaration import ELEMENT, OWN, Stack, instruction
 from push.engine.heap import allocate, word_of, words
-from push.engine.lanes import as_booleans, crowded, on_each
 from push.engine.layout import LANES, Machine
+from push.engine.per_case import as_booleans, crowded, on_each
 from push.engine.scalars import encode_exact
 from push.engine.sequences import (
     EMPTY,
@@ -29,7 +29,7 @@ _lengths = lift(inline(lambda word: length(word)), [STRING], [INTEGER], encoders
 
 @compiled
 def elements_at(m: Machine, handle: int, index: int, stack: int) -> int:
-    """The handle of an element that every case's sequence has."""
+    """Return the handle of element `index`, which every case's sequence must have."""
     if not varies(m, handle, STRING):
         result = start(word_of(m, handle, trailing_zeros(m.lanes))) + index << 1
     else:
@@ -43,7 +43,7 @@ def elements_at(m: Machine, handle: int, index: int, stack: int) -> int:
 
 
 @compiled
-def _spread(m: Machine, source: int, handle: int, target: int) -> None:
+def _push_elements(m: Machine, source: int, handle: int, target: int) -> None:
     """Pop `source`, and push the elements of a sequence on `target`."""
     count = agreed(m, _lengths(m, (handle,))[0])
     if fits(m, target, count - (source == target)):
@@ -66,7 +66,7 @@ def _spread(m: Machine, source: int, handle: int, target: int) -> None:
 def push_all(m: Machine, stack: Stack) -> None:
     """Push every element, so that the first is on top."""
     if has(m, stack, 1):
-        _spread(m, stack, peek(m, stack, 0), element_stack(stack))
+        _push_elements(m, stack, peek(m, stack, 0), element_stack(stack))
 
 
 @on_each([STRING], VECTOR_STRING, costly=True)
@@ -83,8 +83,8 @@ def _is_one_of(char: int, chars: int) -> bool:
 
 
 @on_each([STRING], INTEGER)
-def _word_ends(m: Machine, text: int) -> int:
-    """Nearly always the number of words, and far quicker to find than they are."""
+def _token_counts(m: Machine, text: int) -> int:
+    """Estimate how many pieces splitting at blanks gives, which is quicker than splitting."""
     heap, count = words(m), 0
     for at in range(start(text), stop(text)):
         follows = (at + 1 < stop(text)) & (heap[at + 1] > _SPACE)
@@ -93,7 +93,7 @@ def _word_ends(m: Machine, text: int) -> int:
 
 
 @on_each([STRING], VECTOR_STRING, costly=True)
-def _words(m: Machine, text: int) -> int:
+def _tokens(m: Machine, text: int) -> int:
     first, last = 0, length(text)
     while first < last and _is_one_of(item(m, text, first), _TRIMMED):
         first += 1
@@ -115,7 +115,7 @@ def push_letters(m: Machine) -> None:
         agreed(m, _lengths(m, (peek(m, STRING, 0),))[0])
         pieces = _letters(m, peek(m, STRING, 0))
         if not m.reason:
-            _spread(m, STRING, pieces, STRING)
+            _push_elements(m, STRING, pieces, STRING)
 
 
 @instruction(effect="STRING -> STRING for each word", reads=(STRING,), writes=(STRING,))
@@ -123,10 +123,10 @@ def push_words(m: Machine) -> None:
     """Push each word between blanks, so that the first is on top."""
     if has(m, STRING, 1):
         if varies(m, peek(m, STRING, 0), STRING):
-            counts = _word_ends(m, peek(m, STRING, 0))
+            counts = _token_counts(m, peek(m, STRING, 0))
             if m.reason:
                 return
             agreed(m, counts)  # split first, or each part would cut all the strings up again
-        pieces = _words(m, peek(m, STRING, 0))
+        pieces = _tokens(m, peek(m, STRING, 0))
         if not m.reason:
-            _spread(m, STRING, pieces, STRING)
+            _push_elements(m, STRING, pieces, STRING)

@@ -1,4 +1,4 @@
-"""Random values, and the list of enabled instructions that random code is drawn from.
+"""These instructions draw random values, and list the instructions that random code uses.
 
 A draw depends only on the seed, the case's number and the step, never on grouping.
 """
@@ -18,8 +18,8 @@ from push.engine.declaration import (
     instruction,
 )
 from push.engine.heap import allocate_nodes, atoms, nodes, shared, words
-from push.engine.lanes import on_each
 from push.engine.layout import UNDEFINED, Machine
+from push.engine.per_case import on_each
 from push.engine.sequences import EMPTY, appended
 from push.engine.stacks import depth, items
 from push.language.opcodes import (

@@ -1,4 +1,4 @@
-"""CODE instructions that compare code. Each takes time in proportion to its operands' size."""
+"""These instructions compare code. Each takes time in proportion to its operands' size."""
 
 from push.engine.code import (
     end,
@@ -63,7 +63,7 @@ def container(m: Machine, part: Code, whole: Code) -> Code:
 
 @inline
 def _has_tail(m: Machine, items: int, tail: int) -> bool:
-    """Whether a list, after one or more members, goes on exactly as the list `tail` does."""
+    """Tell whether a list, after one or more members, goes on exactly as the list `tail` does."""
     count, at = size(m, tail) - 1, items + 1
     start = end(m, items) - count
     while at < start:

@@ -1,4 +1,4 @@
-"""Instructions for strings and all the vector types. A string's elements are characters."""
+"""These instructions work on strings and vectors. A string's elements are characters."""
 
 from push.engine.declaration import Boolean, Element, Heap, Integer, Series, Stack, instruction
 from push.engine.heap import words
@@ -137,7 +137,7 @@ def occurrences(m: Heap, stack: Stack, items: Series, wanted: Element) -> Intege
 
 
 @inline
-def _with(m: Heap, items: int, index: int, new: int) -> int:
+def _with_element_at(m: Heap, items: int, index: int, new: int) -> int:
     result = copied(m, items)
     if not m.reason:
         words(m)[start(result) + index] = new
@@ -147,14 +147,14 @@ def _with(m: Heap, items: int, index: int, new: int) -> int:
 @instruction(costly=True)
 def set_nth(m: Heap, items: Series, new: Element, i: Integer) -> Series:
     """With a new element in place of element i, modulo the length, if there is one."""
-    return _with(m, items, i % length(items), new) if length(items) else items
+    return _with_element_at(m, items, i % length(items), new) if length(items) else items
 
 
 @instruction(costly=True)
 def replace_first(m: Heap, stack: Stack, items: Series, old: Element, new: Element) -> Series:
     """With the top element in place of the first occurrence of the second."""
     index = _find(m, stack, items, old)
-    return _with(m, items, index, new) if index >= 0 else items
+    return _with_element_at(m, items, index, new) if index >= 0 else items
 
 
 @instruction(costly=True)

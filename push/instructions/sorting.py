@@ -1,4 +1,4 @@
-"""Sorting strings and vectors. Evolved loops sort long ones again and again, so speed matters."""
+"""This module sorts strings and vectors. Evolved loops sort often, so speed matters."""
 
 from push.engine.declaration import Heap, Series, Stack, instruction
 from push.engine.heap import words
@@ -31,12 +31,12 @@ def sort(m: Heap, stack: Stack, items: Series) -> Series:
         if not falls:
             return items
         if float(high) - float(low) < _SPREAD * length(items) and abs(float(low)) < 2**53:
-            return _counted(m, items, low, high - low + 1)
-    return _merged(m, stack, items)
+            return _counting_sort(m, items, low, high - low + 1)
+    return _merge_sort(m, stack, items)
 
 
 @compiled
-def _counted(m: Heap, items: int, low: int, values: int) -> int:
+def _counting_sort(m: Heap, items: int, low: int, values: int) -> int:
     """Count each value, then write its run. A run is written whole lines at a time."""
     result, heap = copied(m, items), words(m)
     if m.reason:
@@ -57,7 +57,7 @@ def _counted(m: Heap, items: int, low: int, values: int) -> int:
 
 
 @compiled
-def _merged(m: Heap, stack: int, items: int) -> int:
+def _merge_sort(m: Heap, stack: int, items: int) -> int:
     result, spare, heap = copied(m, items), copied(m, items), words(m)
     run = 1
     while run < length(spare):
@@ -75,7 +75,7 @@ def _merged(m: Heap, stack: int, items: int) -> int:
 
 @inline
 def _before(m: Heap, stack: int, items: int, others: int) -> bool:
-    """Whether the first of `items` sorts before the first of `others`."""
+    """Tell whether the first of `items` sorts before the first of `others`."""
     a, b = item(m, items, 0), item(m, others, 0)
     if stack == VECTOR_FLOAT:
         return bool(as_float(a) < as_float(b))

@@ -1,4 +1,4 @@
-"""Instructions that every type has."""
+"""These stack instructions exist for every type."""
 
 from push.engine.code import same, settled, size
 from push.engine.columns import agreed, on_integers
@@ -81,7 +81,7 @@ def clamped(index: int, deepest: int) -> int:
 
 @inline
 def pop_index(m: Machine, stack: int, growth: int) -> int:
-    """Pop an index into the stack and return the place that it means; -1 for a no-op."""
+    """Pop an index into the stack, and return the position that it means, or -1 for a no-op."""
     own = int(stack == INTEGER)
     if not (has(m, INTEGER, 1) and has(m, stack, 1 + own)):
         return -1

@@ -1,4 +1,4 @@
-"""Instructions for strings alone."""
+"""These instructions work on strings, and have no counterpart for vectors."""
 
 from push.engine.declaration import Boolean, Heap, Integer, Text, instruction
 from push.engine.heap import words
@@ -23,7 +23,7 @@ _BASE = 0x5851F42D4C957F2D  # of the rolling hash
 
 @compiled
 def _search(m: Heap, text: int, wanted: int) -> int:
-    """Where `wanted` first occurs, or -1."""
+    """Return the index at which `wanted` first occurs in the text, or -1."""
     count, heap, effort = length(wanted), words(m), 0
     if not count:
         return 0

@@ -19,11 +19,18 @@ LIMIT_RANGES = {
     "depth_limit": (0, 10_000_000),
     "length_limit": (0, 1_000_000),
 }
+ARITHMETICS = ("plain", "strict")
 
 
 @dataclass(frozen=True)
 class Options:
-    """See docs/language.md. An impossible value is refused when the options are made."""
+    """How a run starts, and its limits. An impossible value is refused when they are made.
+
+    `arithmetic` is the dialect's own if it is `None`. With "plain", numbers are ordinary 64-bit
+    integers and floats: no small result becomes 0, nothing is rounded to 32 bits, and
+    `number_limit` does not apply. "strict" is the same, except that a case which meets an overflow
+    or an undefined operation gives no answer.
+    """
 
     push_inputs: bool = True
     push_code: bool = True
@@ -33,6 +40,7 @@ class Options:
     depth_limit: int = 100_000
     length_limit: int = 5_000
     instructions: tuple[str, ...] | None = None  # those enabled; None: all that are built in
+    arithmetic: str | None = None
 
     def __post_init__(self) -> None:
         for name, bounds in LIMIT_RANGES.items():
@@ -43,6 +51,8 @@ class Options:
         limit = self.number_limit
         if limit is not None and (isinstance(limit, bool) or not _is_positive(limit)):
             raise PushError(f"number_limit must be a positive number, not {limit!r}")
+        if self.arithmetic is not None and self.arithmetic not in ARITHMETICS:
+            raise unknown("arithmetic", self.arithmetic, ARITHMETICS)
         if self.instructions is not None:
             object.__setattr__(self, "instructions", split_entries(self.instructions))
 
@@ -59,7 +69,7 @@ class Options:
     @property
     def number_range(self) -> tuple[int, int, float]:
         """The lowest and highest integer, and the largest magnitude of a float."""
-        limit = math.inf if self.number_limit is None else self.number_limit
+        limit = math.inf if self.number_limit is None or self.arithmetic else self.number_limit
         largest = float(limit) if limit < 2**1023 else math.inf
         return -int(min(limit, 2**63)), int(min(limit, 2**63 - 1)), largest
 

@@ -1,4 +1,4 @@
-"""Users' own instructions."""
+"""This module adds users' own instructions to the dialects."""
 
 import dataclasses
 import re
@@ -42,7 +42,7 @@ def instruction(
 
 
 def users_instructions() -> dict[str, Instruction]:
-    """Those declared so far, by spelling."""
+    """Return the instructions that users have declared so far, by their spellings."""
     words = (word for dialect in DIALECTS.values() for word in dialect.words.values())
     return {word.spelling: word.variant(0)[0] for word in words if word.foreign}
 

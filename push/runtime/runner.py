@@ -1,7 +1,7 @@
-"""Python's side of the kernel: set a machine up, and serve it whenever it pauses."""
+"""This module sets a machine up, and serves it from Python whenever its kernel pauses."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
 
@@ -13,19 +13,21 @@ from push.dialects.atoms import enabled_atoms
 from push.engine.answers import REQUEST, Answers, write_answers
 from push.engine.cases import Cases
 from push.engine.layout import (
-    CRAMPED,
     DONE,
+    EXCUSED,
     FULL,
     GROUP_ENDED,
     LANES,
     LINE,
     MACHINE_TYPE,
+    MET,
+    OUTPUT_FULL,
     UNCOMPILED,
 )
 from push.engine.loop import CASES, end_group, run_jobs
 from push.engine.memory import Memory
 from push.errors import PushError
-from push.language.opcodes import STACK_NAMES
+from push.language.opcodes import OPCODES, STACK_NAMES
 from push.language.options import Options
 from push.language.state import State
 from push.language.tree import Nodes
@@ -42,13 +44,14 @@ class Cancelled(Exception):
 
 
 class Runner:
-    """One machine. A thread borrows one with `borrowed`, loads cases, then runs programs."""
+    """A runner drives one machine. A thread borrows one, loads cases, and then runs programs."""
 
     def __init__(self) -> None:
         self.memory = Memory()
         self.m = self.memory.m
         self.stop: threading.Event | None = None  # once set, a running batch raises Cancelled
         self._options: tuple[Dialect, Options] | None = None
+        self._protections = np.zeros(OPCODES, np.int64)
 
     def load(
         self,
@@ -68,6 +71,11 @@ class Runner:
                     "or the dialect must be clojush"
                 )
         dialect.prepare(m)
+        if options.arithmetic:
+            m["negligible_float"] = 0
+        m["protections"] = 0
+        if options.arithmetic == "strict":
+            self.watch()
         floor = CASES + len(cases.image)
         image = state and StateImage(state, dialect, floor, options.depth_limit)
         top = floor + (len(image.words) if image else 0)
@@ -84,14 +92,32 @@ class Runner:
             m["push_inputs"], m["push_code"] = options.push_inputs, options.push_code
             m["point_limit"], m["length_limit"] = options.point_limit, options.length_limit
             m["lowest"], m["highest"], m["largest_float"] = options.number_range
+            m["plain_arithmetic"] = options.arithmetic is not None
+            m["strict"] = options.arithmetic == "strict"
             self._options = dialect, options
+
+    def watch(self, excused: Collection[str] = ()) -> None:
+        """Until the next `load`, give the mark PROTECTED to cases that meet an undefined operation.
+
+        `excused` holds the spellings of the instructions that are not to cause the mark.
+        """
+        self._protections[:] = 0
+        for word in list(vocabulary.WORDS.values()) if excused else ():
+            if word.spelling in excused:
+                self._protections[word.opcode] = EXCUSED
+        self.m["protections"] = self._protections.ctypes.data
+
+    def undefined_instructions(self) -> set[str]:
+        """Return the spellings of the instructions that were undefined for a case since `watch`."""
+        opcodes = np.flatnonzero(self._protections & MET).tolist()
+        return {vocabulary.WORDS[opcode].spelling for opcode in opcodes}
 
     def answer(self, nodes: Nodes, roots: NDArray[np.int64], jobs: range, *outs: Answers) -> None:
         """Fill in answers for some jobs. Job j is program j // blocks on block j % blocks."""
         m, requests = self.m, np.array([out.request() for out in outs], REQUEST)
         m["requests"], m["request_count"] = requests.ctypes.data, len(requests)
         self.start(jobs, _writer())
-        while self.resume(nodes, roots) == CRAMPED:
+        while self.resume(nodes, roots) == OUTPUT_FULL:
             for index, out in enumerate(outs):
                 requests[index] = out.request(*requests[["used", "wanted"]][index].item())
 
@@ -111,10 +137,10 @@ class Runner:
         m["lanes"] = m["waiting"] = m["saved"] = m["crowded"] = m["used_random"] = 0
 
     def resume(self, nodes: Nodes, roots: NDArray[np.int64] = _ONE_ROOT) -> int:
-        """Go on until the jobs are DONE, a wanted GROUP_ENDED, or the answers are CRAMPED."""
+        """Run until the status is DONE, GROUP_ENDED or OUTPUT_FULL, and return that status."""
         while True:
             status = run_jobs(self.m, nodes, roots)
-            if status in (DONE, GROUP_ENDED, CRAMPED):
+            if status in (DONE, GROUP_ENDED, OUTPUT_FULL):
                 return status
             if status == UNCOMPILED:
                 vocabulary.compile_slot(int(self.m["slot"]))
@@ -134,7 +160,7 @@ _idle: list[Runner] = []
 
 @contextmanager
 def borrowed(stop: threading.Event | None = None) -> Iterator[Runner]:
-    """A runner that no one else is using. They are kept, as a new one takes a millisecond."""
+    """Lend a runner that nobody else is using. Idle ones are kept, as making one is slow."""
     try:
         runner = _idle.pop()
     except IndexError:

@@ -1,4 +1,4 @@
-"""Running programs: on one case, on many for their whole states, or on many for their answers."""
+"""These functions run programs, for their whole final states or only for their answers."""
 
 import dataclasses
 import secrets
@@ -38,7 +38,8 @@ def run(
     """Run a program, from empty stacks or from where `state` left off.
 
     The options are `push_inputs`, `push_code`, `number_limit`, `step_limit`, `point_limit`,
-    `depth_limit`, `length_limit` and `instructions`. `limits_hit` tells which limits were met.
+    `depth_limit`, `length_limit`, `instructions` and `arithmetic`. The state's `limits_hit` tells
+    which limits were met.
     """
     row, options = starting(inputs, state, options)
     return run_each(program, [row], dialect=dialect, state=state, seed=seed, **options)[0]
@@ -94,9 +95,9 @@ def run_cases(
     wanted = range(len(LIMIT_NAMES) if return_limits else 0)
     if output_stack(place) in DATA:
         with Workers(workers) as pool:
-            tables = _tops(parsed, rows, place, wanted, options, seed, pool)
+            tables = _data_tables(parsed, rows, place, wanted, options, seed, pool)
     else:
-        tables = _objects(parsed, rows, STACK_NAMES[place], wanted, options, seed)
+        tables = _code_tables(parsed, rows, STACK_NAMES[place], wanted, options, seed)
     answers = np.ma.MaskedArray(tables[0], tables[1])
     return (answers, dict(zip(LIMIT_NAMES, tables[2:], strict=True))) if return_limits else answers
 
@@ -108,7 +109,7 @@ def seed_or_drawn(seed: int | None) -> int:
 def starting(
     inputs: Sequence[Any] | None, state: State | None, options: dict[str, Any]
 ) -> tuple[tuple[Any, ...], dict[str, Any]]:
-    """The inputs and options of one run, which may continue from `state`."""
+    """Return the inputs and the options of one run, which may continue from `state`."""
     _check_state(state)
     if inputs is None:  # after a state, `in1` still means what it did
         return (state.inputs, options | {"push_inputs": False}) if state else ((), options)
@@ -123,7 +124,7 @@ def _check_state(state: State | None) -> None:
 
 
 def continuing(program: Program | str, dialect: str | None, state: State | None) -> Program:
-    """The program, in the state's dialect unless it has one of its own."""
+    """Parse the program in the state's dialect, unless it has a dialect of its own."""
     _check_state(state)
     parsed = as_program(program, dialect)
     if state is None or parsed.dialect == state.dialect:
@@ -145,7 +146,7 @@ def _rows(cases: Any) -> Any:
     return np.asarray(cases) if isinstance(cases, np.ndarray) else list(cases)
 
 
-def _tops(
+def _data_tables(
     programs: list[Program],
     rows: Any,
     output: int,
@@ -154,7 +155,7 @@ def _tops(
     seed: int,
     pool: Workers,
 ) -> list[NDArray[Any]]:
-    """The values, the mask and each wanted limit, as [program, case]."""
+    """Return the values, their mask and each wanted limit, as arrays [program, case]."""
     shape = len(programs), len(rows)
     tables: list[NDArray[Any]] = []
     dialects = [program.dialect for program in programs]
@@ -199,7 +200,7 @@ def _answer(
     return objects.reshape(answers.words.shape) if len(objects) else answers.values, answers
 
 
-def _objects(
+def _code_tables(
     programs: list[Program],
     rows: Any,
     output: str,
@@ -207,7 +208,7 @@ def _objects(
     options: dict[str, Any],
     seed: int,
 ) -> list[NDArray[Any]]:
-    """As `_tops`, for outputs that are code, names or types."""
+    """Return the same arrays as `_data_tables`, for an output of code, names or types."""
     shape = len(programs), len(rows)
     tables = [np.zeros(shape, dtype) for dtype in (object, *[bool] * (1 + len(limits)))]
     for index, program in enumerate(programs):

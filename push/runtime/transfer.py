@@ -1,4 +1,4 @@
-"""States on their way into and out of the heap."""
+"""This module copies states into the heap and out of it."""
 
 import itertools
 from functools import cached_property
@@ -47,7 +47,7 @@ _SEPARATE_POINTS = 2**22  # past this, programs share one copy of the heap, wher
 
 
 class StateImage:
-    """A state as words to put in the heap at `offset`: its values, then a saved group."""
+    """This is a state as words to put in the heap at `offset`: its values, then a saved group."""
 
     def __init__(self, state: State, dialect: Dialect, offset: int, depth_limit: int) -> None:
         self._dialect, self._top = dialect, offset
@@ -105,7 +105,7 @@ class StateImage:
         return list((first + places << 1).tolist())
 
     def _handle(self, stack: int, value: Any) -> int:
-        """That of code, a name or a type."""
+        """Return the handle of a piece of code, a name or a type."""
         if stack in (CODE, EXEC):
             if id(value) not in self._roots:
                 program = (
@@ -129,7 +129,7 @@ def _check(stack: int, values: list[Any]) -> None:
 
 
 class StateReader:
-    """One case's view of the running group."""
+    """This reads one case's state out of the running group."""
 
     def __init__(self, memory: Memory, dialect: Dialect, lane: int) -> None:
         self._memory, self._dialect, self._lane = memory, dialect, lane
@@ -222,7 +222,7 @@ class StateReader:
             ops[deferred] += LITERAL - DEFERRED
 
     def _pending(self, hit: set[str]) -> list[Program]:
-        """EXEC's items. Recursion can leave more of them than a list could hold."""
+        """Return EXEC's items, up to its capacity, which recursion can exceed."""
         pending: list[Program] = []
         items: dict[int, list[Program]] = {}  # of each run
         for run in reversed(self._memory.stack(EXEC).tolist()):

@@ -1,4 +1,4 @@
-"""Lifting a function that uses the heap: unlike `columns.lift`, one case after another."""
+"""This module runs a function that uses the heap for each case of a group in turn."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -7,7 +7,7 @@ from typing import Any
 from push.engine.columns import Handles, Lifted, varies
 from push.engine.declaration import ELEMENT, OWN
 from push.engine.groups import keep, repeat
-from push.engine.heap import allocate, mark, table, word_of, words
+from push.engine.heap import allocate, mark, mark_undefined, table, word_of, words
 from push.engine.layout import LANES, LENGTH, LIMITED, NUMBER, OWNS, UNDEFINED, Machine
 from push.engine.memo import remembering
 from push.engine.scalars import DECODERS, decode_integer, encode_exact, number_range
@@ -20,7 +20,7 @@ from push.native.primitives import leading_zeros, trailing_zeros
 
 @inline
 def resolved(m: Machine, stack: int) -> int:
-    """The stack itself or, in an entry that several types share, what OWN or ELEMENT means now."""
+    """Return the stack itself, or the one that OWN or ELEMENT means for the running opcode."""
     if stack != OWN and stack != ELEMENT:
         return stack
     own = CHAR + (table(m)[OWNS + (m.slot & OPCODES - 1)] - CHAR & 7)  # plainly not EXEC
@@ -35,7 +35,7 @@ def lift_each(
     encoders: Sequence[Any],
     costly: bool = False,
 ) -> Lifted:
-    """A compiled `compute(m, handles)` that gives the handles of `body(m, *values)`.
+    """Return a compiled `compute(m, handles)` that gives the handles of `body(m, *values)`.
 
     Cases for which the body sets `m.reason` leave the group; if that is all of them, the reason
     stays. `raw` says which operands are given as plain words, whatever their type. A `costly`
@@ -63,6 +63,7 @@ def lift_each(
             if m.reason:
                 refused, reason = refused | cases, m.reason
                 mark(m, LENGTH, cases if reason == LIMITED + LENGTH else 0)
+                mark_undefined(m, cases if reason == UNDEFINED else 0)
             if left and crowded(m):
                 return finish((m, 0, 0), None)
         finish_building(m)
@@ -85,7 +86,7 @@ def on_each(operands: Sequence[int], result: int, costly: bool = False) -> Any:
 
 @inline
 def crowded(m: Machine) -> bool:
-    """Whether several cases have filled the heap. They will start again, fewer at a time."""
+    """Tell whether several cases have filled the heap. If so, they start again in halves."""
     if m.top <= m.ceiling:
         return False
     finish_building(m)
@@ -108,7 +109,7 @@ def _varies(m: Machine, handle: int, stack: int) -> bool:
 
 @inline
 def _case_word(m: Machine, handle: int, stack: int, lane: int) -> int:
-    """One case's word of any data."""
+    """Return one case's word of a value of any data type."""
     return -(handle >> lane & 1) if stack == BOOLEAN else word_of(m, handle, lane)
 
 
@@ -148,7 +149,7 @@ def _handle(context: tuple[Machine, int, int], stack: int, index: int) -> int:
 
 @compiled
 def as_booleans(m: Machine, handle: int) -> int:
-    """The Boolean handle for words of 0 and -1."""
+    """Turn a handle of words that are 0 or -1 into a Boolean's handle."""
     if not handle & 1:
         return word_of(m, handle, 0)
     booleans, left = 0, m.lanes
