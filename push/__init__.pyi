@@ -8,8 +8,8 @@ from .engine.declaration import String as String
 from .errors import InstructionError as InstructionError
 from .errors import ParseError as ParseError
 from .errors import PushError as PushError
+from .language.char import Char as Char
 from .language.program import Program as Program
-from .language.state import Char as Char
 from .language.state import State as State
 from .runtime.extending import instruction as instruction
 from .runtime.running import run as run

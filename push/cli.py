@@ -92,7 +92,7 @@ def run(
         saved = load(file, dialect)
     options = saved.options | {name: value for name, value in flags.items() if value is not None}
     values = read_inputs(inputs or (), saved.program.dialect, saved.extras.get("inputs"))
-    show_run(saved.program, trace, as_json, inputs=values, seed=seed, **options)
+    show_run(saved.program, values, trace, as_json, not saved.has_header, seed=seed, **options)
 
 
 @app.command("instructions")

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from push.debugger.display import code_text, stack_text, value_text
 from push.debugger.explaining import MOST_NOTES, why_nothing
-from push.debugger.stack_preview import Glimpse
+from push.debugger.stack_preview import StackPreview
 from push.debugger.stepping import run_until
 from push.dialects import dialect_named, vocabulary
 from push.dialects.parsing import as_program
@@ -17,9 +16,10 @@ from push.engine.cases import lay_out
 from push.engine.collector import collect
 from push.engine.layout import FULL, STEPS, UNCOMPILED
 from push.errors import PushError, whole_number
+from push.language.display import code_text, stack_text, value_text
 from push.language.opcodes import EXEC, LIST, OPCODES, STACK_NAMES
 from push.language.outputs import output_name
-from push.language.program import Program
+from push.language.program import Program, borrow_nodes
 from push.language.state import State
 from push.language.tree import NODE, Nodes
 from push.runtime.runner import Cancelled, Runner
@@ -154,8 +154,8 @@ class Debugger:
         runner.load(cases, self._dialect, self.options, self._seed, self._origin)
         runner.start(range(1))
         runner.m["step_limit"] = 0
-        runner.resume(self.program.nodes.copy())
-        self._view = Glimpse(runner.memory, self._dialect)
+        runner.resume(borrow_nodes([self.program]))
+        self._view = StackPreview(runner.memory, self._dialect)
 
     def _run(self, last: int, first: int = 0, stops: Nodes = _NOWHERE) -> None:
         memory = self._runner.memory
@@ -189,4 +189,5 @@ class Debugger:
         atoms = [as_program(text, self._dialect.name) for text in texts]
         if any(atom.is_list for atom in atoms):
             raise PushError("a breakpoint is one instruction, name or literal, not a list")
-        return np.concatenate([_NOWHERE, *(atom.nodes for atom in atoms)])
+        self._breakpoints = atoms  # The nodes are valid only while these are held.
+        return borrow_nodes(atoms)

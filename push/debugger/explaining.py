@@ -7,15 +7,16 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from push.debugger.display import code_text, counted, cut, value_text
-from push.debugger.stack_preview import Glimpse
+from push.debugger.stack_preview import StackPreview
 from push.dialects import PUSH3, Dialect, dialect_named, vocabulary
 from push.dialects.dialect import fold
+from push.dialects.pasted import pasting_problem
 from push.engine.declaration import OWN, Instruction
 from push.engine.layout import LACKING, LIMIT_NAMES, LIMITED, Machine
+from push.language.display import code_text, counted, cut, value_text
 from push.language.opcodes import CODE, EXEC, INPUT, LITERAL, NAME, OPCODES, STACK_NAMES, TYPE
 from push.language.options import Options
-from push.language.program import Program
+from push.language.program import Program, borrow_nodes
 from push.language.state import State
 
 MOST_NOTES = 5  # of each kind, for one run
@@ -45,7 +46,15 @@ def limit_notes(state: State, options: Options, raising: Callable[[str], str]) -
             yield f"{effect.format(f'{whole:,}')}; raise the limit with {raising(option)}"
 
 
-def why_nothing(m: Machine, view: Glimpse, dialect: Dialect, options: Options) -> str:
+def missing_inputs(program: Program, count: int) -> Iterator[str]:
+    """Yield a note if the program refers to an input beyond the `count` that it was given."""
+    nodes = borrow_nodes([program])
+    last = int(nodes["value"][nodes["op"] == INPUT].max(initial=-1)) + 1
+    if last > count:
+        yield f"the program uses `in{last}`, but the run has {counted(count, 'input')}"
+
+
+def why_nothing(m: Machine, view: StackPreview, dialect: Dialect, options: Options) -> str:
     """Why the step that the machine has just taken was a no-op."""
     point = view.code(int(m["current"]))
     subject = f"`{code_text(point, 40)}`"
@@ -60,7 +69,7 @@ def why_nothing(m: Machine, view: Glimpse, dialect: Dialect, options: Options) -
         limit = LIMIT_NAMES[m["reason"] - LIMITED]
         cause = "is not finite" if limit == "number" else f"would pass {_LIMITS[limit][0]}"
         return f"{subject} did nothing: its result {cause}"
-    if point.nodes[0]["op"] == INPUT:
+    if borrow_nodes([point])[0]["op"] == INPUT:
         return f"{subject} did nothing: the run has {counted(int(m['input_count']), 'input')}"
     operands = _operands(instruction, own, view, dialect)
     return f"{subject} did nothing{operands}. {instruction.meaning}".rstrip()
@@ -70,7 +79,7 @@ def _title(stack: int) -> str:
     return STACK_NAMES[stack].upper() + (" item" if stack in (CODE, EXEC) else "")
 
 
-def _operands(instruction: Instruction, own: int, view: Glimpse, dialect: Dialect) -> str:
+def _operands(instruction: Instruction, own: int, view: StackPreview, dialect: Dialect) -> str:
     stacks = [kind.on(own) for kind in instruction.operands.values()]
     texts = []
     for index, stack in enumerate(stacks):
@@ -104,7 +113,8 @@ def _other_type(slot: int, depths: list[int], dialect: Dialect) -> str:
 
 def near_misses(program: Program, state: State, switch: str = "--dialect") -> Iterator[str]:
     """A line for each name that looks like an instruction, unless the state has bound it."""
-    dialect, nodes = dialect_named(program.dialect), program.nodes
+    dialect = dialect_named(program.dialect)
+    nodes = borrow_nodes([program])
     numbers = nodes["value"][(nodes["op"] == LITERAL + NAME) & (nodes["value"] < 0)]
     _, firsts = np.unique(numbers, return_index=True)
     bound, said = {fold(name) for name, _ in state.bindings}, 0
@@ -120,6 +130,8 @@ def _meant(name: str, dialect: Dialect, switch: str) -> str:
         return ""
     if _GLUED.fullmatch(name):
         return "put a blank between items"
+    if problem := pasting_problem(name):
+        return problem
     typed = _TYPED.match(name)
     home = dialect if not typed else PUSH3 if typed[2] == "." else dialect_named("clojush")
     if home is not dialect and name in home.words:

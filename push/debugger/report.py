@@ -3,34 +3,45 @@
 import json
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
 from push.debugger.debugger import Debugger
-from push.debugger.display import state_text
-from push.debugger.explaining import limit_notes, near_misses
+from push.debugger.explaining import limit_notes, missing_inputs, near_misses
 from push.language.program import Program
 from push.language.state import State
 from push.runtime.running import run
 
 
-def show_run(program: Program, trace: bool, as_json: bool, **arguments: Any) -> None:
-    """Run a program. Notes go to standard error, as does a trace that would spoil the JSON."""
+def show_run(
+    program: Program,
+    inputs: Sequence[Any],
+    trace: bool,
+    as_json: bool,
+    explain_no_ops: bool,
+    **arguments: Any,
+) -> None:
+    """Run a program, and print its state.
+
+    Notes go to standard error, as does a trace that would spoil the JSON. Evolved programs are full
+    of instructions that do nothing, so `explain_no_ops` says whether those deserve notes.
+    """
     if as_json and not trace:
-        state = run(program, **arguments)
+        state = run(program, inputs, **arguments)
         notes = list(near_misses(program, state))
     else:
-        debugger = Debugger(program, **arguments)
+        debugger = Debugger(program, inputs, **arguments)
         out = sys.stderr if as_json else sys.stdout
         out.writelines(f"{step}\n" for step in (debugger.trace() if trace else ()))
         state = debugger.resume().state
-        notes = [*near_misses(program, state), *debugger.notes]
+        notes = list(near_misses(program, state))
+        notes += debugger.notes if explain_no_ops else missing_inputs(program, len(inputs))
         notes += limit_notes(state, debugger.options, lambda name: f"--{name.replace('_', '-')}")
     if as_json:
         _print_json(state)
     else:
-        print(state_text(state, shutil.get_terminal_size((100, 24)).columns))
+        print(state.to_text(shutil.get_terminal_size((100, 24)).columns))
     _print_notes(notes)
 
 

@@ -4,11 +4,10 @@ from typing import Any, cast
 
 import numpy as np
 
-from push.debugger.display import first_points
 from push.dialects import Dialect
 from push.engine.memory import Memory
 from push.language.opcodes import CODE, EXEC, OUTPUTS, PRINTED, SEQUENCES, STRING, output_stack
-from push.language.program import Program
+from push.language.program import Program, first_points
 from push.language.values import START, Words, unpack
 from push.runtime.transfer import StateReader
 
@@ -30,7 +29,7 @@ class _Tops:
         return self._memory.stack(stack)[-SEEN:]
 
 
-class Glimpse(StateReader):
+class StackPreview(StateReader):
     """A lone case's view of the machine. Long code and sequences are cut short."""
 
     def __init__(self, memory: Memory, dialect: Dialect) -> None:

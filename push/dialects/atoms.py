@@ -8,8 +8,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from push.dialects import Dialect, dialect_named, dialect_of
-from push.dialects.dialect import fold, word_float
+from push.dialects.dialect import Dialect, fold, word_float
+from push.dialects.registry import dialect_named, dialect_of
 from push.dialects.vocabulary import WORDS
 from push.errors import PushError, unknown
 from push.instructions.random import NEW_NAMES, RANDOM_FLOATS, RANDOM_INTEGERS

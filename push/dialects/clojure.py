@@ -9,6 +9,7 @@ from push.dialects.dialect import Atom, Dialect, scalar_atom
 from push.engine import pool
 from push.engine.layout import Machine
 from push.errors import unknown
+from push.language.char import Char
 from push.language.literals import literal_text, read_literal
 from push.language.opcodes import (
     CHAR,
@@ -25,7 +26,6 @@ from push.language.opcodes import (
     register,
 )
 from push.language.outputs import output_name, register_named
-from push.language.state import Char
 from push.language.values import stack_of
 
 _TYPE = "(exec|code|zip|integer|float|boolean|char|string|genome|vector_[a-z]+)"
@@ -47,7 +47,7 @@ def left_out(symbol: str) -> str | None:
 class ClojureDialect(Dialect):
     _spelt: set[int] = field(default_factory=set)  # the words that compiled code can print
 
-    def read_atom(self, text: str) -> Atom:
+    def read_atom(self, text: str, held: list[pool.Literal] | None = None) -> Atom:
         if text in self.words:
             return self.words[text].opcode, 0
         if text in self.literals:
@@ -57,15 +57,17 @@ class ClojureDialect(Dialect):
         if (value := read_literal(text)) is not None:
             stack = stack_of(value)
             if stack in SEQUENCES:
-                is_empty = value == []
-                return (
-                    self.literals["[]"]
-                    if is_empty
-                    else (LITERAL + stack, pool.intern(value, stack))
-                )
+                if value == []:
+                    return self.literals["[]"]
+                if held is None:
+                    return LITERAL + stack, pool.intern(value, stack)
+                held.append(literal := pool.literal_for(value, stack))
+                return LITERAL + stack, literal.word
             return (LITERAL + CHAR, ord(value)) if stack == CHAR else scalar_atom(value)
         if atom := self.read_input(text):
             return atom
+        if text.startswith(":") and text[1:] in self.words:
+            raise ValueError(f"`{text}` is a keyword, as in Propeller; Clojush's is `{text[1:]}`")
         if family := left_out(text):
             raise ValueError(f"`{text:.60}` is not supported: Clojush's {family} are left out")
         raise ValueError(str(unknown("clojush instruction", text[:60], self.words)))

@@ -206,7 +206,6 @@ CLOJUSH = ClojureDialect(
     "clojush",
     _ALL,
     {"[]": (EMPTY_VECTOR, 0), "nil": (NIL, 0)},
-    formal=False,
     defaults={"push_inputs": False, "push_code": False, "number_limit": 10**12},
 )
 

@@ -8,8 +8,10 @@ from typing import Any
 
 from push.dialects import vocabulary
 from push.dialects.vocabulary import Word
+from push.engine import pool
 from push.engine.declaration import Instruction
 from push.engine.layout import Machine
+from push.language.display import FORMAL_DIALECT
 from push.language.literals import read_number
 from push.language.opcodes import (
     AFTER_DO,
@@ -24,13 +26,14 @@ from push.language.opcodes import (
     TYPE,
 )
 from push.language.options import Options
+from push.language.tree import Nodes
 
 Atom = tuple[int, int]  # a node's opcode and value
 TRUE, FALSE = (LITERAL + BOOLEAN, -1), (LITERAL + BOOLEAN, 0)
 
 CLOJURE_LITERALS = '"', "\\", "["  # how strings, characters and vectors start
 
-_INPUT = re.compile(r"in([1-9][0-9]{0,8})")
+INPUT_SPELLING = re.compile(r"in([1-9][0-9]{0,8})")
 _CONTINUATIONS = {AFTER_DO: "<after-do>", AFTER_MAP: "<after-map>"}
 
 
@@ -63,9 +66,17 @@ class Dialect:
     name: str
     stacks: tuple[int, ...]  # those that a state shows
     literals: Mapping[str, Atom]  # symbols that are neither instructions nor names
-    formal: bool  # printed in upper case, with spaces inside parentheses
     words: dict[str, Word] = field(default_factory=dict)  # by spelling, in lower case
     defaults: Mapping[str, Any] = field(default_factory=dict)  # where they are not `Options`' own
+
+    @property
+    def formal(self) -> bool:
+        """Whether code is printed in upper case, with spaces inside its parentheses."""
+        return self.name == FORMAL_DIALECT
+
+    def literals_in(self, nodes: Nodes) -> tuple[pool.Literal, ...]:
+        """Find the strings and vectors that must stay alive for as long as these nodes do."""
+        return pool.literals_in(nodes)
 
     def options(self, **given: Any) -> Options:
         """As `Options.of`, with this dialect's defaults."""
@@ -84,8 +95,12 @@ class Dialect:
     def cased(self, symbol: str) -> str:
         return symbol.upper() if self.formal else symbol
 
-    def read_atom(self, text: str) -> Atom:
-        """Raises ValueError for a faulty atom, such as a number that does not fit."""
+    def read_atom(self, text: str, held: list[pool.Literal] | None = None) -> Atom:
+        """Return an atom's opcode and value. A faulty atom is a ValueError.
+
+        A string or vector stays in the pool for the life of the process, unless `held` is given.
+        It is then added to that list, and stays only while something refers to it.
+        """
         symbol = fold(text)
         if symbol in self.words:
             return self.words[symbol].opcode, 0
@@ -98,7 +113,7 @@ class Dialect:
         return self.read_input(symbol) or (LITERAL + NAME, vocabulary.name_number(symbol))
 
     def read_input(self, symbol: str) -> Atom | None:
-        match = _INPUT.fullmatch(symbol)
+        match = INPUT_SPELLING.fullmatch(symbol)
         return (INPUT, int(match[1]) - 1) if match else None
 
     def atom_text(self, op: int, value: int) -> str:

@@ -5,17 +5,21 @@ from typing import Any
 
 from push.dialects.parsing import parse
 from push.errors import ParseError, PushError
-from push.language.literals import read_literal
+from push.language.literals import literal_text, read_literal
 from push.language.opcodes import (
     BOOLEAN,
     DATA,
     EMPTY_VECTOR,
+    FLOAT,
     INTEGER,
     LITERAL,
     STACK_NAMES,
+    VECTOR_FLOAT,
+    VECTOR_INTEGER,
     VECTORS,
 )
-from push.language.program import Program
+from push.language.program import Program, borrow_nodes
+from push.language.values import is_vector, stack_of
 
 _STACKS = {STACK_NAMES[stack]: stack for stack in DATA}
 
@@ -28,7 +32,7 @@ def read_items(text: str, dialect: str) -> tuple[Program, ...]:
 
 def value_on(stack: int, item: Program) -> Any:
     """What the item puts on that stack, if it is a literal of that type; or else None."""
-    op = item.nodes[0]["op"]
+    op = borrow_nodes([item])[0]["op"]
     if op != LITERAL + stack and not (op == EMPTY_VECTOR and stack in VECTORS):
         return None
     if stack not in DATA:
@@ -36,24 +40,37 @@ def value_on(stack: int, item: Program) -> Any:
     return read_literal(str(item).lower() if stack == BOOLEAN else str(item))
 
 
-def read_inputs(texts: Sequence[str], dialect: str, declared: Any = None) -> list[Any]:
-    """A program's inputs. `declared` is its file's `inputs` line, which may give their types."""
-    values = [read_input(text, dialect) for text in texts]
+def read_inputs(texts: Sequence[str], dialect: str, declared: Any = None) -> Sequence[Any]:
+    """Read the values of `--input` flags, and give them the types that a saved program lists."""
+    return as_declared([read_input(text, dialect) for text in texts], declared, "--input")
+
+
+def as_declared(inputs: Sequence[Any], declared: Any, noun: str = "input") -> Sequence[Any]:
+    """Check inputs against the types on a saved program's `inputs` line, if it has such a line.
+
+    An integer becomes a float where a float is wanted, so that it goes on the right stack.
+    """
     kinds = [*map(str, declared.values())] if isinstance(declared, dict) else []
-    if not values or not kinds or not {*kinds} <= _STACKS.keys():
-        return values
-    if len(values) != len(kinds):
+    if not kinds or not {*kinds} <= _STACKS.keys() or not is_vector(inputs) or not len(inputs):
+        return inputs
+    if len(inputs) != len(kinds):
         wanted = ", ".join(f"{name!r:.60} ({kind})" for name, kind in declared.items())
-        raise PushError(f"give one --input for each of {wanted}")
-    for index, (name, kind) in enumerate(declared.items()):
-        item = parse(texts[index], dialect)
-        if kind == "float" and value_on(INTEGER, item) is not None:
-            values[index] = float(values[index])
-        elif kind == "vector_float" and value_on(_STACKS["vector_integer"], item) is not None:
-            values[index] = [*map(float, values[index])]
-        elif value_on(_STACKS[kind], item) is None:
-            raise PushError(f"the input {name!r:.60} is of type {kind}, and {item!s:.60} is not")
-    return values
+        raise PushError(f"give one {noun} for each of {wanted}")
+    return [*map(_as_type, inputs, declared, kinds)]
+
+
+def _as_type(value: Any, name: str, kind: str) -> Any:
+    given = stack_of(value)
+    wanted = _STACKS[kind]
+    if (given, wanted) == (INTEGER, FLOAT) and -(2**63) <= value < 2**63:
+        return float(value)
+    if (given, wanted) == (VECTOR_INTEGER, VECTOR_FLOAT):
+        return [*map(float, value)]
+    if given == wanted or (given in VECTORS and wanted in VECTORS and not len(value)):
+        return value
+    raise PushError(
+        f"the input {name!r:.60} is of type {kind}, and {literal_text(value):.60} is not"
+    )
 
 
 def read_input(text: str, dialect: str) -> Any:

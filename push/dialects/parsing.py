@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 import grammar
-from push.dialects import dialect_named, dialect_of
+from push.dialects.pasted import pasting_problem
+from push.dialects.registry import dialect_named, dialect_of
+from push.engine.pool import Literal
 from push.errors import ParseError, PushError
 from push.language.literals import CHAR, STRING, VECTOR
-from push.language.opcodes import LIST
+from push.language.opcodes import LIST, LITERAL, NAME
 from push.language.program import Program
 from push.language.tree import NODE
 from push.plumbing.files import MAX_CHARACTERS
@@ -22,10 +24,22 @@ _POINT_OR_COMMENT = re.compile(rf"(\(|{STRING}|{CHAR}|{VECTOR}|[^\s();]+)|;[^\r\
 
 
 def parse(text: str, dialect: str | None = None) -> Program:
-    """Read a program. Several top-level items read as one list.
+    """Read a program from its text.
 
-    Without `dialect`, a dotted instruction such as `INTEGER.+` means Push3. An underscored one
-    such as `integer_add`, or a string, character or vector, means Clojush. All else is Push1.
+    Args:
+        text: The program. Several top-level items read as one list, and `;` starts a comment.
+        dialect: "push1", "push3" or "clojush". By default the text decides: a dotted instruction
+            such as `INTEGER.+` means Push3; an underscored one such as `integer_add`, or a string,
+            character or vector, means Clojush; and all else is Push1. When the text decides, a
+            symbol that looks pasted from elsewhere, such as `:in1` or `2,`, is refused.
+
+    Returns:
+        The program.
+
+    Raises:
+        ParseError: The text is not a program. The error gives the line and column.
+        PushError: The text mixes dialects or has more than a million points, or the dialect is
+            unknown.
     """
     if not isinstance(text, str):
         raise PushError(f"a program is text or a push.Program, not {type(text).__name__}")
@@ -36,11 +50,14 @@ def parse(text: str, dialect: str | None = None) -> Program:
         raise _too_large()
     atoms = dict.fromkeys(points, (LIST, 1, 0))
     language = dialect_of(atoms) if dialect is None else dialect_named(dialect)
+    held: list[Literal] = []  # It keeps the strings and vectors until the program holds them.
     for atom in filter(None, atoms):
         try:
-            op, value = language.read_atom(atom)
+            op, value = language.read_atom(atom, held)
         except ValueError as error:
             raise ParseError(str(error), text, _position(atom, parsed)) from None
+        if dialect is None and op == LITERAL + NAME and (problem := pasting_problem(atom)):
+            raise ParseError(problem, text, _position(atom, parsed))
         atoms[atom] = op, 1, value
     nodes = np.fromiter(map(atoms.get, points), NODE, len(points))
     nodes["size"] = sizes

@@ -91,7 +91,6 @@ PUSH1 = Dialect(
     TYPES,
     {"true": TRUE, "t": TRUE, "false": FALSE, "nil": FALSE}
     | {STACK_NAMES[type_]: (LITERAL + TYPE, type_) for type_ in TYPES},
-    formal=False,
 )
 
 for _opcode, _spelling in zip(range(FIGURE_1_START, FIRST_FREE), FIGURE_1, strict=True):

@@ -84,7 +84,7 @@ _FIXED_OPCODES = {
     "EXEC.DO*RANGE": opcodes.EXEC_RANGE,
 }
 
-PUSH3 = Dialect("push3", _ALL, {"true": TRUE, "false": FALSE}, formal=True)
+PUSH3 = Dialect("push3", _ALL, {"true": TRUE, "false": FALSE})
 
 for _stack in _ALL:
     for _operation, _variants in _OPERATIONS.items():

@@ -1,11 +1,10 @@
-"""Values as Clojure text, for the Clojush dialect."""
+"""Reading and writing literals: numbers in every dialect, and Clojure's text for the rest."""
 
 import math
 import re
 from typing import Any
 
-from push.language.state import Char
-from push.language.values import is_vector, stack_of
+from push.language.char import Char
 
 STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
 CHAR = r'\\[\s\S][^\s();"\[\]\\,]*+'
@@ -29,8 +28,13 @@ _NAMED = {name: char for char, name in CHAR_NAMES.items()}
 _ESCAPED = {letter: char for char, letter in ESCAPES.items()}
 
 
+def is_number(text: str) -> bool:
+    """Tell whether the text is written as a number, whether or not that number fits."""
+    return bool(_INTEGER.fullmatch(text) or _FLOAT.fullmatch(text))
+
+
 def read_number(text: str) -> int | float | None:
-    """The number, if the text is one. Raises ValueError if it does not fit."""
+    """Return the number that the text is, or None. One that does not fit is a ValueError."""
     if match := _INTEGER.fullmatch(text):
         if len(match[2]) > 19 or not -(2**63) <= int(match[1] + match[2]) < 2**63:
             raise ValueError("this integer does not fit in 64 bits")
@@ -43,7 +47,7 @@ def read_number(text: str) -> int | float | None:
 
 
 def read_literal(text: str) -> Any:
-    """The value that the text stands for, or None. Raises ValueError for a faulty literal."""
+    """Return the value that the text stands for, or None. A faulty literal is a ValueError."""
     if text.startswith('"'):
         if not re.fullmatch(STRING, text):
             raise ValueError("this string is never closed")
@@ -75,18 +79,19 @@ def _vector(text: str) -> list[Any]:
     if not re.fullmatch(VECTOR, text):
         raise ValueError("this vector is never closed, or holds a list or a vector")
     items = [read_literal(member) for member in _MEMBER.findall(text[1:-1]) if member]
-    if stack_of(items) is None:
+    kinds = set(map(type, items))
+    if not (kinds <= {int, float} or kinds in ({bool}, {str})):
         raise ValueError("a vector holds only numbers, only Booleans or only strings")
-    return list(map(float, items)) if float in map(type, items) else items
+    return list(map(float, items)) if float in kinds else items
 
 
 def literal_text(value: Any) -> str:
-    """Text that `read_literal` reads back. It has no control characters."""
+    """Write a value as text that `read_literal` reads back, with no control characters."""
     if isinstance(value, Char):
         return "\\" + CHAR_NAMES.get(value, value if value.isprintable() else _code(value))
     if isinstance(value, str):
         return f'"{"".join(map(_escaped, value))}"'
-    if is_vector(value):
+    if isinstance(value, list | tuple) or getattr(value, "ndim", 0):
         return f"[{' '.join(map(literal_text, value))}]"
     return str(value).lower()
 

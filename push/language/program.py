@@ -1,85 +1,165 @@
 """A program: an immutable piece of Push code."""
 
 import html
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import Protocol
 
 import numpy as np
 
 from push.errors import PushError
 from push.language.opcodes import LIST
-from push.language.tree import Nodes
+from push.language.tree import NODE, Nodes
 
-if TYPE_CHECKING:
-    from push.dialects import Dialect
+
+class PooledLiteral(Protocol):
+    """A string or vector that nodes refer to. It is freed when nothing refers to this object."""
+
+    def keep(self) -> int:
+        """Keep the literal for the life of the process."""
+
+
+class Notation(Protocol):
+    """What a program needs of its dialect in order to give its nodes a meaning."""
+
+    @property
+    def name(self) -> str:
+        """The dialect's name."""
+
+    @property
+    def formal(self) -> bool:
+        """Whether code is printed in upper case, with spaces inside its parentheses."""
+
+    def atom_text(self, op: int, value: int) -> str:
+        """Return the text of the atom that has this opcode and value."""
+
+    def literals_in(self, nodes: Nodes) -> tuple[PooledLiteral, ...]:
+        """Find the strings and vectors that must stay alive for as long as these nodes do."""
 
 
 class Program:
-    """An immutable piece of Push code: an atom or a list. `str` gives text that parses back."""
+    """An immutable piece of Push code: an atom or a list.
 
-    __slots__ = ("_dialect", "_nodes", "_packed")
+    Make one with `push.parse`. `str(program)` gives text that parses back. Programs are hashable,
+    and two are equal when they have the same atoms in the same arrangement.
 
-    def __init__(self, nodes: Nodes, dialect: "Dialect") -> None:
+    Args:
+        nodes: The points in prefix order. The array becomes read-only.
+        dialect: The dialect in which the program is printed and run.
+    """
+
+    __slots__ = ("_dialect", "_literals", "_nodes", "_packed")
+
+    def __init__(self, nodes: Nodes, dialect: Notation) -> None:
         nodes.flags.writeable = False
-        self._nodes, self._dialect = nodes, dialect
+        self._nodes = nodes
+        self._dialect = dialect
+        self._literals = dialect.literals_in(nodes)
         self._packed = nodes.view(np.uint8).data
 
     @property
-    def packed(self) -> memoryview:
-        """The nodes as bytes, which join far faster than arrays of records do."""
-        return self._packed
-
-    @property
     def nodes(self) -> Nodes:
-        """The points in prefix order, as `tree.py` describes. Opcodes belong to this process."""
+        """The points in prefix order, as a read-only array that only this process can interpret.
+
+        Copies of the array may outlive the program, so asking for it keeps the program's strings
+        and vectors in memory until the process ends. `borrow_nodes` does not.
+        """
+        self._keep_literals()
         return self._nodes
 
     @property
+    def packed(self) -> memoryview:
+        """The same data as `nodes`, as bytes, which join far faster than arrays of records do."""
+        self._keep_literals()
+        return self._packed
+
+    @property
+    def literals(self) -> tuple[PooledLiteral, ...]:
+        """Objects that keep the program's strings and vectors in memory while they are held."""
+        return self._literals
+
+    @property
     def dialect(self) -> str:
+        """The name of the program's dialect: "push1", "push3" or "clojush"."""
         return self._dialect.name
 
     @property
     def size(self) -> int:
-        """The number of points: atoms and pairs of parentheses."""
+        """The number of points. Each atom is a point, and so is each pair of parentheses."""
         return len(self._nodes)
 
     @property
     def is_list(self) -> bool:
+        """Whether the program is a list, and not a single atom."""
         return bool(self._nodes[0]["op"] == LIST)
 
     @property
     def members(self) -> tuple["Program", ...]:
-        """A list's members. An atom has none."""
-        sizes, at, starts = self._nodes["size"].tolist(), 1, []
+        """The members of a list, in order. An atom has none."""
+        sizes = self._nodes["size"].tolist()
+        starts = []
+        at = 1
         while at < self.size:
             starts.append(at)
             at += sizes[at]
         return tuple(map(self.subtree, starts))
 
     def subtree(self, point: int) -> "Program":
-        """The code at a point. Points count depth first, with the whole program as 0."""
+        """Return the code at a point.
+
+        Args:
+            point: The point's number. Points count depth first, and the whole program is 0.
+
+        Raises:
+            PushError: The program has no such point.
+        """
         if not 0 <= point < self.size:
             raise PushError(f"a program of {self.size} points has no point {point}")
         return Program(self._nodes[point : point + int(self._nodes["size"][point])], self._dialect)
 
     def replace(self, point: int, code: "Program") -> "Program":
-        """A copy with `code` in place of the subtree at a point."""
+        """Return a copy of the program with other code in place of the subtree at a point.
+
+        Args:
+            point: The number of the point to replace, as in `subtree`.
+            code: The code to put there.
+
+        Raises:
+            PushError: The program has no such point.
+        """
         old = self.subtree(point).size
-        nodes = np.concatenate([self._nodes[:point], code.nodes, self._nodes[point + old :]])
+        nodes = np.concatenate([self._nodes[:point], code._nodes, self._nodes[point + old :]])
         sizes = nodes["size"][:point]
         sizes[np.arange(point) + sizes > point] += code.size - old
         return Program(nodes, self._dialect)
 
+    def truncated(self, points: int) -> "Program":
+        """Return the program without its later points.
+
+        Args:
+            points: How many points to keep, which must be at least 1.
+        """
+        if points < 1:
+            raise PushError(f"a program has at least 1 point, not {points}")
+        if points >= self.size:
+            return self
+        return Program(first_points(self._nodes, points), self._dialect)
+
+    def _keep_literals(self) -> None:
+        for literal in self._literals:
+            literal.keep()
+
     def __str__(self) -> str:
         pieces: list[str] = []
-        ends, inside = [], " " if self._dialect.formal else ""
+        ends = []  # For each open list, this holds the index of its last point.
+        padding = " " if self._dialect.formal else ""
         for at, (op, size, value) in enumerate(self._nodes.tolist()):
             if op == LIST:
-                pieces += "(", inside
+                pieces += "(", padding
                 ends.append(at + size - 1)
             else:
                 pieces += self._dialect.atom_text(op, value), " "
             while ends and ends[-1] == at:
-                pieces[-1:] = inside, ")", " "
+                pieces[-1:] = padding, ")", " "
                 ends.pop()
         return "".join(pieces[:-1])
 
@@ -95,7 +175,17 @@ class Program:
     def __hash__(self) -> int:
         return hash(bytes(self._packed))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        from push.dialects.parsing import parse
 
-        return parse, (str(self), self.dialect)  # opcodes mean nothing to another process
+def borrow_nodes(programs: Iterable[Program]) -> Nodes:
+    """Copy the programs' nodes into one writable array, one program after another.
+
+    The copy is valid only while the caller holds the programs, or their `literals`.
+    """
+    return np.frombuffer(bytearray().join([program._packed for program in programs]), NODE)
+
+
+def first_points(nodes: Nodes, count: int) -> Nodes:
+    """Copy a tree without its later points."""
+    nodes = nodes[:count].copy()
+    nodes["size"] = np.minimum(nodes["size"], np.arange(len(nodes), 0, -1))
+    return nodes

@@ -1,57 +1,92 @@
-"""What a run leaves behind."""
+"""What a run leaves behind: its stacks, and all else that a later run needs in order to go on."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
-from push.errors import PushError
+from push.language import display
+from push.language.char import Char as Char
 
 if TYPE_CHECKING:
     from push.language.program import Program
 
-
-class Char(str):
-    """One character, for the CHAR stack. A plain `str` is a STRING, whatever its length."""
-
-    __slots__ = ()
-
-    def __new__(cls, text: str) -> Self:
-        if not isinstance(text, str) or len(text) != 1:
-            raise PushError(f"a Char is one character, not {text!r:.60}")
-        return super().__new__(cls, text)
-
-    def __repr__(self) -> str:
-        return f"Char({str(self)!r})"
+_MOST_BINDINGS_SHOWN = 10
+_EMPTY = "all stacks are empty"
 
 
 @dataclass(frozen=True)
 class State:
-    """The stacks after a run, and all else that a later run needs in order to continue."""
+    """The stacks after a run, and all else that a later run needs in order to continue.
 
-    stacks: dict[str, list[Any]]  # bottom first
+    Pass one to `push.run` as `state=` to go on from it. `print(state)` shows it in short.
+
+    Attributes:
+        stacks: The items of each stack, bottom first, by the stack's name in lower case.
+        dialect: The name of the dialect that ran.
+        steps: How many steps this run took. Those of a run that it continued do not count.
+        limits_hit: The names of the limits that this run, or one that it continued, has met.
+        printed: The text that Clojush's `print_` instructions wrote.
+        inputs: The values that `in1`, `in2` and so on push.
+        bindings: The code that each name is bound to, by name and type. Push3 has one table of
+            names, whose type is "exec".
+        pending: The code that Push1 has yet to run, bottom first. It is Push1's hidden EXEC stack.
+        quoting: Whether Push1's `quote` is waiting for a point.
+        quoting_name: Whether Push3's `NAME.QUOTE` is waiting for a name.
+        outputs: The values of Clojush's output registers, by names such as "output_integer1".
+    """
+
+    stacks: dict[str, list[Any]]
     dialect: str = "push1"
-    steps: int = 0  # of this run alone
-    limits_hit: set[str] = field(default_factory=set)  # by this run or one that it continues
+    steps: int = 0
+    limits_hit: set[str] = field(default_factory=set)
     printed: str = ""
     inputs: tuple[Any, ...] = ()
-    # By name and type. Push3 has one table, whose type is "exec".
     bindings: dict[tuple[str, str], Program] = field(default_factory=dict)
-    pending: list[Program] = field(default_factory=list)  # Push1's hidden EXEC, bottom first
-    quoting: bool = False  # Push1's `quote` is waiting for a point
-    quoting_name: bool = False  # NAME.QUOTE is waiting for a name
-    outputs: dict[str, Any] = field(default_factory=dict)  # Clojush's registers, by name
+    pending: list[Program] = field(default_factory=list)
+    quoting: bool = False
+    quoting_name: bool = False
+    outputs: dict[str, Any] = field(default_factory=dict)
+
+    def to_text(self, width: int = display.WIDTH) -> str:
+        """Show the stacks that are not empty, with their tops on the right.
+
+        Args:
+            width: About how many characters a line may have. Longer stacks are abbreviated.
+        """
+        return display.table_text(list(self._rows(width))) or f"({_EMPTY})"
 
     def __str__(self) -> str:
-        """The stacks that are not empty, abbreviated, with their tops on the right."""
-        from push.debugger.display import state_text
-
-        return state_text(self)
+        return self.to_text()
 
     def _repr_html_(self) -> str:
-        from push.debugger.display import state_html
-
-        return state_html(self)
+        caption = f"{self.dialect}, {display.counted(self.steps, 'step')}"
+        if self.limits_hit:
+            caption += f"; limits hit: {', '.join(sorted(self.limits_hit))}"
+        return display.table_html(self._rows(2 * display.WIDTH), caption, _EMPTY)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))  # IPython would otherwise spell out every item of every stack
+        printer.text(str(self))  # IPython would otherwise spell out every item of every stack.
+
+    def _rows(self, width: int) -> Iterator[tuple[str, str]]:
+        """Yield a label and a text for each part of the state that is not empty."""
+        width = max(width - 24, 24)  # This leaves room for the label and a count of hidden items.
+        for stack, items in self.stacks.items():
+            if items and stack != "exec":
+                yield stack, display.stack_text(items, len(items), stack, self.dialect, width)
+        for (name, table), value in list(self.bindings.items())[-_MOST_BINDINGS_SHOWN:]:
+            type_ = "" if table == "exec" else f" ({table})"
+            yield "bound", f"{display.cut(name, 40)}{type_} = {display.code_text(value, width)}"
+        if len(self.bindings) > _MOST_BINDINGS_SHOWN:
+            yield "bound", f"[{len(self.bindings) - _MOST_BINDINGS_SHOWN:,} more]"
+        if self.quoting or self.quoting_name:
+            yield "quoting", "the next point" if self.quoting else "the next name"
+        if waiting := self.stacks.get("exec") or self.pending:  # It is shown in running order.
+            shown = display.items_that_fit(waiting, "exec", self.dialect, width)
+            hidden = len(waiting) - len(shown)
+            yield "next", " ".join(shown) + (f" [{hidden:,} more]" if hidden else "")
+        for register, value in self.outputs.items():
+            yield register, display.value_text(value, register, self.dialect, width)
+        if self.printed:
+            yield "printed", "\n".join(map(display.visible, self.printed.split("\n")))

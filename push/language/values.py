@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from push.errors import PushError
+from push.language.char import Char
 from push.language.opcodes import (
     BOOLEAN,
     CHAR,
@@ -25,7 +26,6 @@ from push.language.opcodes import (
     VECTOR_INTEGER,
     VECTORS,
 )
-from push.language.state import Char
 
 Words: TypeAlias = NDArray[np.int64]
 

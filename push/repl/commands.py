@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from push.debugger import reference
-from push.debugger.display import cut, item_text, visible
 from push.dialects import DIALECTS, dialect_named
 from push.dialects.atoms import enabled_atoms
-from push.dialects.inputs import read_input, read_items
+from push.dialects.inputs import as_declared, read_input, read_items
 from push.dialects.parsing import parse
 from push.errors import PushError, unknown
+from push.language.display import cut, item_text, visible
 from push.language.options import OPTION_NAMES, Options
 from push.plumbing.files import read_text
 from push.plumbing.importing import import_module
@@ -22,15 +22,16 @@ from push.repl import catalog, debugging, running, session_file
 from push.repl.lexing import split_commands
 from push.repl.session import Console, Quit, Session
 from push.runtime.extending import users_instructions
-from push.saving.header import TITLE, read_header
-from push.saving.program_file import NO_CODE, loads, naming
+from push.saving.comment_header import has_no_code
+from push.saving.header import has_header, read_header
+from push.saving.program_file import loads, naming
 
 _COMMAND = re.compile(r"\s*(?::(\S*)|(help|quit|exit)(?!\S))(.*)", re.DOTALL | re.IGNORECASE)
 
 
 def respond(session: Session, line: str, console: Console) -> Session:
     """The session after a line, or after several that were pasted together."""
-    if TITLE.match(line):
+    if has_header(line):
         return _open_text(session, line, console).after(session)
     for entry in split_commands(line):
         session = _respond(session, entry, console)
@@ -49,7 +50,7 @@ def _respond(session: Session, line: str, console: Console) -> Session:
         after = _ACTIONS[name](session, text, console)
         if name in ("undo", "break", "unbreak"):
             return after
-    elif not NO_CODE.fullmatch(line):
+    elif not has_no_code(line):
         after = running.run_line(session, line, console)
     elif session.paused_at is not None and not line.strip():
         after = debugging.step(session, "", console)
@@ -196,11 +197,13 @@ def _open_text(session: Session, text: str, console: Console) -> Session:
         running.show(state, console)
         return replace(session, state=state, settled=True, options=header.options, last=None)
     saved = loads(text)
-    if not header.dialect and session.settled and saved.program.dialect == "push1":
+    if not saved.has_header and session.settled and saved.program.dialect == "push1":
         saved = loads(text, session.dialect)  # nothing in it says otherwise
     limits = {key: value for key, value in saved.options.items() if key not in running.TYPED}
     if header.dialect:
         session = running.in_dialect(session, header.dialect, console)
+    inputs = tuple(as_declared(session.state.inputs, saved.extras.get("inputs")))
+    session = replace(session, state=replace(session.state, inputs=inputs))
     session = running.with_program(session, saved.program, session.options | saved.options, console)
     if limits:
         console.note("the file's limits now apply; :limits shows them")

@@ -19,6 +19,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout.processors import HighlightMatchingBracketProcessor
 from prompt_toolkit.lexers import Lexer
 
+from push.language.options import OPTION_NAMES
 from push.repl.catalog import COMMANDS
 from push.repl.lexing import TOKEN, still_open
 from push.repl.session import Session
@@ -121,8 +122,6 @@ class Editor(Completer, Lexer):
 
     def _choices(self, command: str) -> dict[str, str]:
         """Each word that could come next, and what it means."""
-        from push.language.options import OPTION_NAMES  # which imports NumPy
-
         if command == ":":
             return {f":{name}": meaning for name, (_, meaning) in COMMANDS.items()}
         state = self._session.state

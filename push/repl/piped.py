@@ -9,7 +9,7 @@ from push.plumbing.files import MAX_CHARACTERS
 from push.repl.commands import respond
 from push.repl.lexing import still_open
 from push.repl.session import Console, Quit, Session
-from push.saving.header import TITLE
+from push.saving.header import has_header
 
 
 def converse(session: Session) -> int:
@@ -35,7 +35,7 @@ def _entries() -> Iterator[tuple[int, str]]:
             lines = enumerate(iter(lambda: file.readline(MAX_CHARACTERS + 1), ""), 1)
             for number, line in lines:
                 # A saved file must be read whole, with its dialect and limits.
-                whole, parts, depth, length = TITLE.match(line), [line], still_open(line), len(line)
+                whole, parts, depth, length = has_header(line), [line], still_open(line), len(line)
                 while (whole or depth) and length <= MAX_CHARACTERS and (more := next(lines, None)):
                     parts.append(more[1])
                     depth, length = still_open(more[1], depth), length + len(more[1])

@@ -7,14 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 from push.debugger.debugger import Debugger
-from push.debugger.display import counted, state_text
 from push.debugger.explaining import limit_notes, near_misses
 from push.dialects import dialect_named
 from push.dialects.parsing import parse
 from push.dialects.vocabulary import WORDS
 from push.errors import PushError
+from push.language.display import counted
 from push.language.opcodes import FIRST_WORD, LITERAL, STACK_NAMES, TYPE
-from push.language.program import Program
+from push.language.program import Program, borrow_nodes
 from push.language.state import State
 from push.language.values import stack_of
 from push.repl.catalog import COMMANDS
@@ -54,7 +54,7 @@ def _following(seed: int | None) -> int | None:
 
 def _is_telling(program: Program) -> bool:
     """Whether it has an instruction or a type literal, and so shows which dialect is meant."""
-    ops = set(program.nodes["op"].tolist())
+    ops = set(borrow_nodes([program])["op"].tolist())
     return any(op == LITERAL + TYPE or (op >= FIRST_WORD and not WORDS[op].foreign) for op in ops)
 
 
@@ -131,4 +131,4 @@ def arrive(session: Session, debugger: Debugger, console: Console, stop: bool = 
 
 
 def show(state: State, console: Console) -> None:
-    console.say(state_text(state, shutil.get_terminal_size((100, 24)).columns))
+    console.say(state.to_text(shutil.get_terminal_size((100, 24)).columns))

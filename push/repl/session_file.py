@@ -4,24 +4,21 @@ integer: 1 2 3
 bound exec SQUARE: ( INTEGER.DUP INTEGER.* )
 """
 
-import os
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from push.debugger.display import item_text
 from push.dialects import dialect_named
 from push.dialects.inputs import read_input, read_items, value_on
 from push.dialects.parsing import MAX_POINTS
 from push.errors import ParseError, PushError, unknown
+from push.language.display import item_text
 from push.language.opcodes import STACK_NAMES, output_stack
 from push.language.outputs import register_named
 from push.language.program import Program
 from push.language.state import State
-from push.plumbing.files import read_text, write_text
 from push.repl.session import Session
 from push.runtime.running import run
-from push.saving.header import TITLE, header_for, read_header
+from push.saving.header import header_for, read_header, write_saved_file
 
 _IN_HEADER = {"printed": str, "quoting": bool, "quoting_name": bool}
 
@@ -35,7 +32,6 @@ def input_texts(state: State) -> list[str]:
 
 
 def save(path: str, session: Session) -> None:
-    _refuse_other_files(path)
     state = session.state
     code = [*state.stacks.get("code", []), *state.bindings.values()]
     others = sum(len(items) for stack, items in state.stacks.items() if stack != "code")
@@ -50,17 +46,7 @@ def save(path: str, session: Session) -> None:
     lines += [f"bound {table} {name}: {value}" for (name, table), value in state.bindings.items()]
     lines += [f"{name}: {item_text(v, name, state.dialect)}" for name, v in state.outputs.items()]
     header = header_for("session", state.dialect, code, session.options, extras)
-    write_text(path, str(header) + "".join(f"{line}\n" for line in lines))
-
-
-def _refuse_other_files(path: str) -> None:
-    """`:load mine.push` and then `:save mine.push` must not cost the user the program."""
-    if not os.path.isfile(path) or not os.path.getsize(path):
-        return
-    with suppress(PushError):
-        if (title := TITLE.match(read_text(path))) and title[1].lower() == "session":
-            return
-    raise PushError(f"{path} exists and is not a saved session; choose another name")
+    write_saved_file(path, "session", str(header) + "".join(f"{line}\n" for line in lines))
 
 
 def loads(text: str) -> State:

@@ -1,18 +1,17 @@
-"""The comment lines that begin a saved file and say how to read the rest.
+"""What the header of a saved program or session means: its dialect, options and instructions.
 
     ; push program 1
     ; dialect: push3
     ; options: {"step_limit": 150}
     ; needs: {"gcd": "number_theory:gcd"}
 
-A value is JSON, or else plain text. Any other field is the writer's own.
+Any other field belongs to whoever saved the file.
 """
 
-import io
-import json
-import re
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -21,38 +20,35 @@ from push.dialects import Dialect, dialect_named
 from push.dialects.dialect import fold
 from push.errors import PushError
 from push.language.options import Options
-from push.language.program import Program
+from push.language.program import Program, borrow_nodes
+from push.plumbing.files import read_text, write_text
 from push.plumbing.importing import reference_to
+from push.saving.comment_header import find_header, kind_of, write_header
+from push.saving.comment_header import read_fields as read_fields
 
 VERSION = 1
 
-TITLE = re.compile(r"\s*;+\s*push (program|session) ([0-9]{1,9})[ \t]*(?=[\r\n]|$)", re.IGNORECASE)
-_KEY = r"[a-z][a-z0-9_]*"
-_FIELD = re.compile(rf";+\s*({_KEY})\s*:(.*)", re.IGNORECASE)
-_OURS = ("dialect", "options", "needs")
+_VERSIONS = {"push program": [VERSION], "push session": [VERSION]}
+_RESERVED_FIELDS = ("dialect", "options", "needs")
 
 
 @dataclass(frozen=True)
 class Header:
-    kind: str  # "program" or "session"
-    dialect: str | None = None
-    options: dict[str, Any] = field(default_factory=dict)  # keywords for `push.run`
-    needs: dict[str, str] = field(default_factory=dict)  # `module:name` by spelling
+    """A checked header. `str` gives its lines."""
+
+    kind: str  # This is "program" or "session".
+    dialect: str | None = None  # It is None for plain text, which has no header.
+    options: dict[str, Any] = field(default_factory=dict)  # These are keywords for `push.run`.
+    needs: dict[str, str] = field(default_factory=dict)  # It maps spellings to `module:name`.
     extras: dict[str, Any] = field(default_factory=dict)
 
     def __str__(self) -> str:
         for key in self.extras:
-            if key in _OURS or not re.fullmatch(_KEY, key):
+            if key in _RESERVED_FIELDS:
                 raise PushError(f"{key!r} cannot name a field of a saved {self.kind}")
-        ours = {"options": self.options, "needs": self.needs}
+        ours = {"dialect": self.dialect, "options": self.options, "needs": self.needs}
         fields = {key: value for key, value in ours.items() if value} | self.extras
-        lines = [f"push {self.kind} {VERSION}", f"dialect: {self.dialect}"]
-        for key, value in fields.items():
-            try:
-                lines.append(f"{key}: {json.dumps(value, default=np.generic.item)}")
-            except (TypeError, ValueError):
-                raise PushError(f"{key} must be a JSON value, not {value!r:.60}") from None
-        return "".join(f"; {line}\n" for line in lines)
+        return write_header(f"push {self.kind}", VERSION, fields)
 
 
 def header_for(
@@ -62,13 +58,13 @@ def header_for(
     options: Mapping[str, Any],
     extras: Mapping[str, Any],
 ) -> Header:
-    """The header for a file that holds `code`. Options that are None are left to the dialect."""
+    """Make the header of a file that holds `code`. An option that is None is left out."""
     for name, given in (("options", options), ("extras", extras)):
         if not isinstance(given, Mapping):
             raise PushError(f"{name} must be a dict, not {given!r:.60}")
     checked = Options.of(**options)
     chosen = {name: getattr(checked, name) for name in options if options[name] is not None}
-    opcodes = {op for program in code for op in np.unique(program.nodes["op"]).tolist()}
+    opcodes = set(np.unique(borrow_nodes(code)["op"]).tolist())
     enabled = set(map(fold, checked.instructions or ()))
     needs = {
         spelling: reference_to(next(iter(word.variants.values())).function)
@@ -78,36 +74,45 @@ def header_for(
     return Header(kind, dialect, chosen, needs, dict(extras))
 
 
+def has_header(text: str) -> bool:
+    """Tell whether the text starts as a saved program or session does."""
+    return kind_of(text, _VERSIONS) is not None
+
+
 def read_header(text: str) -> Header:
-    """A text's header, checked. Text without one is a plain program."""
-    title = TITLE.match(text)
-    if not title:
+    """Read and check a text's header. Text without one is a plain program."""
+    found = find_header(text, _VERSIONS)
+    if found is None:
         return Header("program")
-    if int(title[2]) != VERSION:
-        raise PushError(f"its format is version {title[2]}, and this release reads {VERSION}")
-    fields = read_fields(text[title.end() :])
-    dialect = dialect_named(fields.pop("dialect", None))
-    options, needs = fields.pop("options", {}), fields.pop("needs", {})
+    fields = dict(found.fields)
+    if "dialect" not in fields:
+        raise PushError("its header has no `dialect` line, such as `; dialect: push3`")
+    dialect = dialect_named(fields.pop("dialect"))
+    options = fields.pop("options", {})
+    needs = fields.pop("needs", {})
     for key, value in (("options", options), ("needs", needs)):
         if not isinstance(value, dict):
             raise PushError(f"its `{key}` line must be a JSON object, not {value!r:.60}")
     Options.of(**options)
     _check_declared(needs, dialect)
-    return Header(title[1].lower(), dialect.name, options, needs, fields)
+    return Header(found.kind.removeprefix("push "), dialect.name, options, needs, fields)
 
 
-def read_fields(text: str) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for line in map(str.strip, io.StringIO(text, newline=None)):
-        if line and not line.startswith(";"):
-            break
-        if match := _FIELD.fullmatch(line):
-            try:
-                value = json.loads(match[2])
-            except (ValueError, RecursionError):
-                value = match[2].strip()
-            fields.setdefault(match[1].lower(), value)
-    return fields
+def write_saved_file(path: str | PathLike[str], kind: str, text: str) -> None:
+    """Write a saved program or session. It may replace only an empty file or one of its kind."""
+    if isinstance(path, str | PathLike) and os.path.isfile(path) and _holds_other_work(path, kind):
+        raise PushError(
+            f"{path} exists and is not a saved {kind}; choose another name, or delete it first"
+        )
+    write_text(path, text)
+
+
+def _holds_other_work(path: str | PathLike[str], kind: str) -> bool:
+    try:
+        text = read_text(path)
+    except PushError:
+        return True
+    return bool(text.strip()) and kind_of(text, _VERSIONS) != f"push {kind}"
 
 
 def _check_declared(needs: dict[str, Any], dialect: Dialect) -> None:

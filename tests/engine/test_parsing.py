@@ -102,3 +102,34 @@ def test_taking_programs_apart():
     assert program.replace(3, push.parse("(x (y))")) == push.parse("(1 ((x (y)) b) +)")
     with pytest.raises(push.PushError, match="no point 6"):
         program.subtree(6)
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("(:in1 :in1 :integer_mult)", "`:in1` is a Clojure keyword"),
+        ("(1 2 :integer_quot)", "Clojure keyword"),
+        ('("a" :string_length)', "Clojush's is `string_length`"),
+        ("'(in1 dup *)", "punctuation"),
+        ("(1, 2, +)", "`1,` has punctuation"),
+        ("(1,2 INTEGER.+)", "`1,2` has punctuation"),
+        ("('in1', 'integer_inc')", "punctuation"),
+        ("({:instruction integer_add, :close 0})", "punctuation|unknown clojush"),
+        ("`(2 3 +)`", "punctuation"),
+        ("(2\u200b 3 +)", "punctuation"),
+        ("(\u22123 2 +)", "write `-3`"),
+        ("(3 2 \u2013)", "write `-`"),
+        ("(\u201chello\u201d)", "curly"),
+        ("(2 3 +) # dup", "a comment starts with `;`"),
+        ("(input_0 input_0 int_mult)", "Clojush spells it `integer_mult`"),
+    ],
+)
+def test_code_pasted_from_elsewhere_does_not_become_names(text, problem):
+    with pytest.raises(push.ParseError, match=problem):
+        push.parse(text)
+
+
+def test_other_odd_symbols_are_names_and_so_are_all_when_the_dialect_is_given():
+    names = ["x'", ":foo", "a,b", "größe", "int_total", "#1"]
+    assert push.run(" ".join(names)).stacks["name"] == [name.casefold() for name in names]
+    assert push.run("(:in1 2,)", dialect="push1").stacks["name"] == [":in1", "2,"]

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 import push
 from push.debugger import reference
-from push.debugger.display import code_text
 from push.debugger.explaining import near_misses
 from push.dialects import DIALECTS
+from push.language.display import code_text
 
 from ..processes import ROOT, command
 
