@@ -14,13 +14,13 @@ from cgp.trees.lifting import LANES, floats, kernel_address, words
 from push.language import tree
 from push.native import Pointer, compiled, copy, inline, kernel, pointer
 from push.native.primitives import call, count_bits
-from pushgp.evaluation.distances import absolute_error
+from pushgp.evaluation.distances import LEAST_ERROR, absolute_error, squared
+from pushgp.evaluation.scaling import best_line, case_error
 
 BLOCK = 8 * LANES
 METRICS = ("absolute", "squared", "scaled", "misses")
 ABSOLUTE, SQUARED, SCALED, MISSES = range(4)
 
-_ROUNDING = 1e-13  # a share of a sum of squares that rounding alone can explain
 # What a node's `op` does. The address is a kernel's or an input's; a gate or a constant has none.
 _STEP = np.dtype([("arity", np.int64), ("address", np.int64), *GATE], align=True)
 _NO_GATE = (0,) * len(GATE)
@@ -32,7 +32,9 @@ class Evaluator(NamedTuple):
     steps: NDArray[np.void]
     stack: NDArray[np.int64]  # the address of each pending value
     scratch: int  # the address of a block for each level of the stack
-    wanted: int  # that of the last column
+    wanted: int  # the address of the outputs
+    tolerances: int  # the address of how far each numeric answer may be off
+    answers: int  # the address of room for one tree's whole column of answers
     cases: int
     length: int  # of a column, in words
     metric: int
@@ -60,15 +62,29 @@ def new_evaluator(
     metric: int,
     levels: int,
 ) -> Evaluator:
-    """For trees in which op i has label `labels[i]`, and at most `levels` values are pending."""
+    """An evaluator for trees in which op i has label `labels[i]`.
+
+    At most `levels` values may be pending. The columns are the inputs, and then, if trees are to be
+    scored, the outputs and a numeric problem's tolerances.
+    """
     starts = (columns.ctypes.data + columns.strides[0] * np.arange(len(columns))).tolist()
     rows = [_step_for(function, language.boolean) for function in language.functions]
     rows += [(0, address, *_NO_GATE) for address in (*starts[: len(language.inputs)], 0)]
     steps = np.array(rows, _STEP)[labels]
-    scratch = _aligned(levels * BLOCK)
+    length = columns.shape[1]
+    scratch = _aligned(levels * BLOCK + length)
+    wanted, tolerances, *_ = *starts[len(language.inputs) :], 0, 0
     return Evaluator(
-        *(steps, np.empty(levels, np.int64), scratch.ctypes.data, starts[-1] if starts else 0),
-        *(cases, columns.shape[1], metric, (scratch, columns)),
+        steps=steps,
+        stack=np.empty(levels, np.int64),
+        scratch=scratch.ctypes.data,
+        wanted=wanted,
+        tolerances=tolerances,
+        answers=scratch[levels * BLOCK :].ctypes.data,
+        cases=cases,
+        length=length,
+        metric=metric,
+        owned=(scratch, columns),
     )
 
 
@@ -121,43 +137,59 @@ def _misses(evaluator: Evaluator, nodes: Pointer, root: int) -> float:
 
 
 @compiled
-def _distance(evaluator: Evaluator, nodes: Pointer, root: int) -> float:
-    total = x0 = y0 = sx = sy = sxx = sxy = syy = 0.0
+def _call_block(evaluator: Evaluator, nodes: Pointer, root: int, start: int, length: int) -> int:
+    """`_run_block`, compiled once for all the callers that can afford a call."""
+    return _run_block(evaluator, nodes, root, start, length)
+
+
+@compiled
+def _run_all(evaluator: Evaluator, nodes: Pointer, root: int) -> None:
+    """Leave the tree's whole column at `evaluator.answers`."""
     for start in range(0, evaluator.length, BLOCK):
         length = min(BLOCK, evaluator.length - start)
-        found = floats(_run_block(evaluator, nodes, root, start, length), length)
-        wanted = floats(evaluator.wanted + 8 * start, length)
-        cases = min(length, evaluator.cases - start)
-        if evaluator.metric == SCALED:
-            if not start:  # measuring from the first case keeps the sums from cancelling
-                x0, y0 = found[0], wanted[0]
-            for lane in range(cases):
-                x, y = found[lane] - x0, wanted[lane] - y0
-                sx, sy, sxx, sxy, syy = sx + x, sy + y, sxx + x * x, sxy + x * y, syy + y * y
-            total = sxx
-        else:
-            for lane in range(cases):
-                distance = absolute_error(found[lane], wanted[lane])
-                total += distance * distance if evaluator.metric == SQUARED else distance
-                sx += found[lane] * 0.0  # NaN, if the answer is not finite
-        if not math.isfinite(total + sx):
-            return math.inf
-    if evaluator.metric == SCALED:
-        count = evaluator.cases
-        sxx, sxy, syy = sxx - sx * sx / count, sxy - sx * sy / count, syy - sy * sy / count
-        total = syy - sxy * (sxy / sxx) if varies(sxx / count, x0) else syy
-        total = total if total > _ROUNDING * syy else 0.0
-    return total if evaluator.metric == ABSOLUTE else total / evaluator.cases
+        found = words(_call_block(evaluator, nodes, root, start, length), length)
+        copy(words(evaluator.answers, evaluator.length), start, found, 0, length)
 
 
 @inline
-def varies(variance: float, typical: float) -> bool:
-    """Whether values differ by more than rounding, so that a line can be fitted to them."""
-    return math.sqrt(max(variance, 0.0)) > 1e-9 * max(abs(typical), 1.0)
+def _case_distance(metric: int, answer: float, wanted: float, tolerance: float) -> float:
+    distance = absolute_error(answer, wanted, tolerance)
+    return squared(distance) if metric == SQUARED else distance
+
+
+@inline
+def _share(evaluator: Evaluator, error: float) -> float:
+    """A sum of errors as the metric counts it: squares are averaged."""
+    if not math.isfinite(error):
+        return math.inf
+    if evaluator.metric == ABSOLUTE:
+        return error
+    return max(error / evaluator.cases, min(error, LEAST_ERROR))
+
+
+@compiled
+def _distance(evaluator: Evaluator, nodes: Pointer, root: int) -> float:
+    count = evaluator.cases
+    wanted, tolerances = floats(evaluator.wanted, count), floats(evaluator.tolerances, count)
+    if evaluator.metric == SCALED:
+        _run_all(evaluator, nodes, root)
+        line = best_line(floats(evaluator.answers, count), wanted, tolerances, count)
+        return _share(evaluator, line.error)
+    total = 0.0
+    for start in range(0, evaluator.length, BLOCK):
+        length = min(BLOCK, evaluator.length - start)
+        found = floats(_call_block(evaluator, nodes, root, start, length), length)
+        for lane in range(min(length, count - start)):
+            case = start + lane
+            total += _case_distance(evaluator.metric, found[lane], wanted[case], tolerances[case])
+        if not math.isfinite(total):
+            break
+    return _share(evaluator, total)
 
 
 @inline
 def error(evaluator: Evaluator, nodes: Pointer, root: int) -> float:
+    """The tree's error on all the evaluator's cases."""
     if evaluator.metric == MISSES:
         return _misses(evaluator, nodes, root)
     return _distance(evaluator, nodes, root)
@@ -173,9 +205,53 @@ def score(
 
 
 @kernel
-def answer(evaluator: Evaluator, nodes: tree.Nodes, out: NDArray[np.int64]) -> None:
-    """A tree's column of answers."""
-    for start in range(0, evaluator.length, BLOCK):
-        length = min(BLOCK, evaluator.length - start)
-        found = words(_run_block(evaluator, pointer(nodes), 0, start, length), length)
-        copy(pointer(out), start, found, 0, length)
+def score_cases(
+    evaluator: Evaluator, nodes: tree.Nodes, roots: NDArray[np.int64], out: NDArray[np.float64]
+) -> None:
+    """Write errors to `out[tree, case]`. A tree's errors add up to what `error` gives."""
+    count = evaluator.cases
+    for index in range(len(roots)):
+        _run_all(evaluator, pointer(nodes), roots[index])
+        errors = pointer(out[index])
+        if evaluator.metric == MISSES:
+            for case in range(count):
+                errors[case] = _bit(evaluator.answers, case) ^ _bit(evaluator.wanted, case)
+            continue
+        found, wanted = floats(evaluator.answers, count), floats(evaluator.wanted, count)
+        tolerances = floats(evaluator.tolerances, count)
+        if evaluator.metric == SCALED:
+            line = best_line(found, wanted, tolerances, count)
+            for case in range(count):
+                errors[case] = _share(evaluator, case_error(line, found[case], wanted[case]))
+            continue
+        for case in range(count):
+            distance = _case_distance(evaluator.metric, found[case], wanted[case], tolerances[case])
+            errors[case] = _share(evaluator, distance)
+
+
+@kernel
+def answer_cases(
+    evaluator: Evaluator, nodes: tree.Nodes, roots: NDArray[np.int64], out: NDArray[np.float64]
+) -> None:
+    """Write answers to `out[tree, case]`, before any scaling.
+
+    A Boolean answer is 0 or 1. A case on which a tree is undefined or overflows gets NaN.
+    """
+    count = evaluator.cases
+    for index in range(len(roots)):
+        _run_all(evaluator, pointer(nodes), roots[index])
+        answers = pointer(out[index])
+        if evaluator.metric == MISSES:
+            for case in range(count):
+                answers[case] = _bit(evaluator.answers, case)
+            continue
+        found = floats(evaluator.answers, count)
+        for case in range(count):
+            answers[case] = found[case] if math.isfinite(found[case]) else math.nan
+
+
+@inline
+def _bit(address: int, case: int) -> int:
+    """One case of a Boolean column."""
+    word = case >> 6
+    return (words(address, word + 1)[word] >> (case & 63)) & 1

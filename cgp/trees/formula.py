@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import grammar
-from cgp.trees.evaluation import ABSOLUTE, answer, as_columns, new_evaluator
+from cgp.trees.evaluation import ABSOLUTE, MISSES, answer_cases, as_columns, new_evaluator
 from cgp.trees.functions import BOOLEAN, NUMERIC, SYMBOLS, Functions, as_functions
 from cgp.trees.language import Language, quoted, unquoted
 from push.errors import ParseError, PushError, unknown
@@ -97,26 +97,21 @@ class Tree:
 
         A data frame that has any of the inputs' names is matched by name.
         """
-        if {*self.language.inputs} & {*(names := column_names(rows) or [])}:
-            rows = rows[match(self.language.inputs, names, "the data frame")]
-        language, rows = self.language, as_rows(rows, len(self.language.inputs))
+        rows = input_rows(rows, self.language)
         if not len(rows):
-            return np.empty(0, bool if language.boolean else float)
-        if language.boolean and len(wrong := np.argwhere((rows != 0) & (rows != 1))):
-            row, column = wrong[0]
-            place = f"{language.inputs[column]} in row {row}"
-            raise PushError(f"{place} is {rows[row, column]}; it must be a Boolean, 0 or 1")
-        return self.answers(as_columns(list(rows.T), len(rows), language.boolean), len(rows))
+            return np.empty(0, bool if self.language.boolean else float)
+        return self.answers(as_columns(list(rows.T), len(rows), self.language.boolean), len(rows))
 
     def answers(self, columns: NDArray[np.int64], cases: int) -> NDArray[Any]:
         """`predict`, for inputs that `as_columns` has laid out."""
-        language, out = self.language, np.empty(columns.shape[1], np.int64)
+        language = self.language
         pending = np.cumsum(1 - np.array(language.arities)[self.nodes["op"][::-1]]).max()
         labels = np.arange(len(language.labels))
-        answer(new_evaluator(language, labels, columns, 0, ABSOLUTE, pending), self.nodes, out)
-        if language.boolean:
-            return np.unpackbits(out.view(np.uint8), count=cases, bitorder="little").view(bool)
-        return out.view(float)[:cases]
+        metric = MISSES if language.boolean else ABSOLUTE
+        evaluator = new_evaluator(language, labels, columns, cases, metric, pending)
+        found = np.empty((1, cases))
+        answer_cases(evaluator, self.nodes, np.zeros(1, np.int64), found)
+        return found[0] != 0 if language.boolean else found[0]
 
     def scaled(self, intercept: float, slope: float) -> "Tree":
         """`intercept + slope*tree`."""
@@ -126,6 +121,18 @@ class Tree:
         )
         language = replace(self.language, functions=functions, constants=(0, 0))
         return Tree.of(["add", intercept, "mul", slope, *self.prefix], language)
+
+
+def input_rows(rows: Any, language: Language) -> NDArray[Any]:
+    """A table whose columns are the language's inputs in order. See `Tree.predict`."""
+    if {*language.inputs} & {*(names := column_names(rows) or [])}:
+        rows = rows[match(language.inputs, names, "the data frame")]
+    rows = as_rows(rows, len(language.inputs))
+    if language.boolean and len(wrong := np.argwhere((rows != 0) & (rows != 1))):
+        row, column = wrong[0]
+        place = f"{language.inputs[column]} in row {row}"
+        raise PushError(f"{place} is {rows[row, column]}; it must be a Boolean, 0 or 1")
+    return rows
 
 
 def column_names(rows: Any) -> list[str] | None:

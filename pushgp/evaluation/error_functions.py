@@ -1,6 +1,6 @@
 """The built-in errors by name, each as a compiled function of two words.
 
-A word is a number, or the start and length of a sequence. `Scales` has the rest.
+A word is a number, or the start and length of a sequence. `Context` has the rest.
 """
 
 from typing import Any, NamedTuple
@@ -22,7 +22,7 @@ from push.language.opcodes import (
 from push.language.values import START
 from push.native import Pointer, inline
 from pushgp.core.configuration import choice
-from pushgp.evaluation.distances import absolute_error, edit_distance
+from pushgp.evaluation.distances import absolute_error, edit_distance, squared
 
 # Each error, and the types that it suits. A type's default is the first that does.
 ERRORS = {
@@ -34,11 +34,13 @@ ERRORS = {
 }
 
 
-class Scales(NamedTuple):
+class Context(NamedTuple):
+    """What an error needs besides one answer, the word wanted and its tolerance."""
+
     items: Pointer  # of the answers that are sequences
     wanted_items: Pointer
     scratch: Pointer
-    tolerance: float  # numbers this close are equal
+    item_tolerances: Pointer  # one for each of the wanted items
     length_penalty: float
 
 
@@ -53,7 +55,7 @@ def error_name(name: str | None, stack: int) -> str:
 
 
 def measure(name: str, stack: int) -> Any:
-    """A compiled `error(scales, answer, wanted)`."""
+    """A compiled `error(context, answer, wanted, tolerance)`."""
     makers = {
         "absolute": _absolute,
         "vector-difference": _vector_difference,
@@ -69,36 +71,38 @@ def measure(name: str, stack: int) -> Any:
 def _absolute(stack: int) -> Any:
     decode = decode_integer if stack == CHAR else DECODERS[stack]
 
-    def error(scales: Scales, answer: int, wanted: int) -> float:
-        distance = absolute_error(decode(answer), decode(wanted))
-        return 0.0 if distance <= scales.tolerance else distance
+    def error(context: Context, answer: int, wanted: int, tolerance: float) -> float:
+        return absolute_error(decode(answer), decode(wanted), tolerance)
 
     return error
 
 
 def _squared(stack: int) -> Any:
     distance = measure("absolute", stack)
-    return lambda scales, answer, wanted: distance(scales, answer, wanted) ** 2
+
+    def error(context: Context, answer: int, wanted: int, tolerance: float) -> float:
+        return squared(distance(context, answer, wanted, tolerance))
+
+    return error
 
 
 def _zero_one(stack: int) -> Any:
     is_sequence = stack in SEQUENCES
     distance = measure("vector-difference" if is_sequence else "absolute", stack)
 
-    def error(scales: Scales, answer: int, wanted: int) -> float:
-        if is_sequence and answer >> 32 != wanted >> 32:
+    def error(context: Context, answer: int, wanted: int, tolerance: float) -> float:
+        if is_sequence and (answer >> 32) != (wanted >> 32):
             return 1.0
-        return 1.0 * (distance(scales, answer, wanted) > 0)
+        return 1.0 * (distance(context, answer, wanted, tolerance) > 0)
 
     return error
 
 
 def _edit_distance(stack: int) -> Any:
-    def error(scales: Scales, answer: int, wanted: int) -> float:
+    def error(context: Context, answer: int, wanted: int, tolerance: float) -> float:
         start, length, other, other_length = *_span(answer), *_span(wanted)
-        return 1.0 * edit_distance(
-            scales.items, start, length, scales.wanted_items, other, other_length, scales.scratch
-        )
+        items, others, scratch = context.items, context.wanted_items, context.scratch
+        return 1.0 * edit_distance(items, start, length, others, other, other_length, scratch)
 
     return error
 
@@ -107,11 +111,12 @@ def _vector_difference(stack: int) -> Any:
     element = ELEMENTS[stack]
     distance = measure("edit-distance" if element == STRING else "absolute", element)
 
-    def error(scales: Scales, answer: int, wanted: int) -> float:
+    def error(context: Context, answer: int, wanted: int, tolerance: float) -> float:
         start, length, other, other_length = *_span(answer), *_span(wanted)
-        total = scales.length_penalty * abs(length - other_length)
+        total = context.length_penalty * abs(length - other_length)
         for at in range(min(length, other_length)):
-            total += distance(scales, scales.items[start + at], scales.wanted_items[other + at])
+            item, wanted_item = context.items[start + at], context.wanted_items[other + at]
+            total += distance(context, item, wanted_item, context.item_tolerances[other + at])
         return total
 
     return error

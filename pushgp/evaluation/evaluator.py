@@ -12,18 +12,21 @@ from numpy.typing import NDArray
 from push.dialects import Dialect
 from push.engine.cases import Cases
 from push.errors import PushError
-from push.language.opcodes import SEQUENCES
+from push.language.opcodes import FLOAT, INTEGER, SEQUENCES
 from push.language.options import Options
 from push.language.program import Program
 from push.language.tree import Nodes
 from push.plumbing.workers import Workers
 from push.runtime.runner import Answers, Cancelled, borrowed
-from pushgp.evaluation.scoring import Errors, Scorer, Words
+from pushgp.core.sharing import in_parts
+from pushgp.evaluation.scaling import scale_errors
+from pushgp.evaluation.scoring import Errors, Scorer, Wanted
 from pushgp.problems.problem import Problem
 
 Rows = NDArray[np.int64]
 
 _MOST_ANSWERS = 2**17  # in one batch, so that they are still in the cache when scored
+_MOST_SCALED = 2**23  # answers that are held at once, to fit lines through them
 _MOST_PAIRS = 2**29  # of items that a batch of sequences may compare; it bounds time and memory
 _LEAST_SHARE = 10_000  # points times blocks of cases: less is done before a thread has started
 _BATCHES_EACH = 4  # workers take batches as they come free, as some programs run far longer
@@ -33,7 +36,7 @@ _BATCHES_EACH = 4  # workers take batches as they come free, as some programs ru
 class CaseSet:
     """Cases ready to run: parts, each with the words wanted for each output."""
 
-    parts: list[tuple[Cases, list[Words]]]
+    parts: list[tuple[Cases, list[Wanted]]]
 
     def __len__(self) -> int:
         return sum(len(cases) for cases, _ in self.parts)
@@ -46,11 +49,23 @@ class Scores(NamedTuple):
 
 
 class Evaluator:
-    """Scores programs on a problem's cases, in compiled code."""
+    """Scores programs on a problem's cases, in compiled code.
 
-    def __init__(self, problem: Problem, dialect: Dialect, options: Options) -> None:
-        self._problem, self._dialect, self._options = problem, dialect, options
-        self._scorers = [Scorer(problem, target) for target in problem.targets]
+    With `scaled`, a case's error is the square of what the best line through the program's answers
+    misses it by. The line is fitted to the cases being scored, and if it gets all of them right,
+    their errors are 0. A program that lacks any answer gets the penalty on every case.
+    """
+
+    def __init__(
+        self, problem: Problem, dialect: Dialect, options: Options, scaled: bool = False
+    ) -> None:
+        if scaled and [target.stack for target in problem.targets] not in ([FLOAT], [INTEGER]):
+            raise PushError("linear scaling needs a problem with one output, which is a number")
+        self._problem = problem
+        self._dialect = dialect
+        self._options = options
+        self._scaled = scaled
+        self._scorers = [Scorer(problem, target, scaled) for target in problem.targets]
         self._long = any(target.stack in SEQUENCES for target in problem.targets)
         pairs = max(4096, options.length_limit) * max(64, problem.longest_output)
         self._most = max(1, _MOST_PAIRS // pairs) if self._long else _MOST_ANSWERS
@@ -68,7 +83,7 @@ class Evaluator:
         parts = (
             (part, slab[part.numbers]) for slab in slabs for part in self._problem.laid_out(slab)
         )
-        return CaseSet([(part, [s.wanted[found] for s in self._scorers]) for part, found in parts])
+        return CaseSet([(part, [s.wanted(found) for s in self._scorers]) for part, found in parts])
 
     def score(
         self,
@@ -80,7 +95,40 @@ class Evaluator:
         by_case: bool = False,
     ) -> Scores:
         """The errors of the programs at `roots`."""
-        totals, at, used_random = np.zeros(len(roots)), 0, False
+        score = self._score_scaled if self._scaled else self._score_parts
+        return score(nodes, roots, cases, seed, workers, by_case)
+
+    def _score_scaled(
+        self, nodes: Nodes, roots: Rows, cases: CaseSet, seed: int, workers: Workers, by_case: bool
+    ) -> Scores:
+        """A line needs the answers for all the cases, so they are gathered first."""
+        step = max(1, _MOST_SCALED // len(cases))
+        if len(roots) > step and not by_case:
+            batches = [
+                self._score_scaled(nodes, roots[at : at + step], cases, seed, workers, False)
+                for at in range(0, len(roots), step)
+            ]
+            totals, tables, draws = zip(*batches, strict=True)
+            return Scores(np.concatenate(totals), tables[0], any(draws))
+        scores = self._score_parts(nodes, roots, cases, seed, workers, by_case=True)
+        answers = scores.by_case.reshape(len(roots), len(cases))
+        words, tolerances = map(np.concatenate, zip(*(w for _, (w,) in cases.parts), strict=True))
+        wanted = words.view(float) if self._problem.output_stack == FLOAT else words.astype(float)
+        penalty = self._scorers[0].penalty
+
+        def work(part: range) -> None:
+            some = slice(part.start, part.stop)
+            scale_errors(answers[some], wanted, tolerances, penalty, scores.totals[some])
+
+        in_parts(workers, work, len(roots), 1 + len(cases) // 16)
+        return scores if by_case else scores._replace(by_case=scores.by_case[:0].copy())
+
+    def _score_parts(
+        self, nodes: Nodes, roots: Rows, cases: CaseSet, seed: int, workers: Workers, by_case: bool
+    ) -> Scores:
+        totals = np.zeros(len(roots))
+        used_random = False
+        at = 0
         table = np.empty((len(roots) * by_case, len(self._scorers), len(cases)))
         for part, wanted in cases.parts:
             errors = table[:, :, at : at + len(part)]
@@ -93,7 +141,7 @@ class Evaluator:
         nodes: Nodes,
         roots: Rows,
         cases: Cases,
-        wanted: list[Words],
+        wanted: list[Wanted],
         seed: int,
         workers: Workers,
         totals: Errors,

@@ -2,61 +2,84 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from push.engine.layout import LANES, MARKS, NO_ANSWER
 from push.engine.scalars import DECODERS
-from push.language.opcodes import BOOLEAN, FLOAT, INTEGER, SEQUENCES
+from push.language.opcodes import BOOLEAN, FLOAT, INTEGER, SEQUENCES, VECTOR_FLOAT
 from push.language.values import pack, unpack
 from push.native import inline, kernel, pointer
 from push.runtime.runner import Answers
 from pushgp.evaluation.distances import SYMBOLS
-from pushgp.evaluation.error_functions import Scales, error_name, measure
+from pushgp.evaluation.error_functions import Context, error_name, measure
 from pushgp.problems.problem import Problem, Target
+from pushgp.problems.tolerance import Floats
 
 PENALTY = 1e12
+_ANSWER = "answer"  # stands for an error's name, to get the answer itself
 
 Words = NDArray[np.int64]
 Errors = NDArray[np.float64]
 
 
-class Scorer:
-    """Scores one of a problem's outputs."""
+class Wanted(NamedTuple):
+    """One output of some cases: the word wanted for each, and how far a number may be off."""
 
-    def __init__(self, problem: Problem, target: Target) -> None:
-        self.output, self._target = target.output, target
-        self.wanted, self._items = pack(target.values, target.stack)
+    words: Words
+    tolerances: Floats
+
+
+class Scorer:
+    """Scores one of a problem's outputs.
+
+    With `copies_answers` it writes each numeric answer in place of its error, or infinity for none.
+    """
+
+    def __init__(self, problem: Problem, target: Target, copies_answers: bool = False) -> None:
+        self.output = target.output
+        self._target = target
+        self._words, self._items = pack(target.values, target.stack)
+        self._tolerances = _tolerances(problem, target, self._words, target.stack == FLOAT)
+        are_floats = target.stack == VECTOR_FLOAT
+        self._item_tolerances = _tolerances(problem, target, self._items, are_floats)
         error = target.error if callable(target.error) else error_name(target.error, target.stack)
+        error = _ANSWER if copies_answers else error
         self.in_python = callable(error) and target.stack not in (INTEGER, FLOAT, BOOLEAN)
         self._kernel = None if self.in_python else _scorer(error, target.stack)
         largest = 1000 * problem.largest_output
-        usual = max(PENALTY, largest * largest if error == "squared" else largest)
+        usual = max(PENALTY, largest * largest if error in ("squared", _ANSWER) else largest)
         counts_wrong = error == "zero-one" or (target.stack == BOOLEAN and not callable(error))
-        self._penalty = float(problem.penalty or (1 if counts_wrong else usual))
-        self._scales = float(problem.tolerance), float(problem.length_penalty)
+        self.penalty = float(problem.penalty or (1 if counts_wrong else usual))
+        self._if_missing = np.inf if copies_answers else self.penalty
+        self._length_penalty = float(problem.length_penalty)
         self._longest = 0
         if target.stack in SEQUENCES:  # a vector of strings has words among its items too
-            spans = np.concatenate([self.wanted, self._items]) >> 32
+            spans = np.concatenate([self._words, self._items]) >> 32
             self._longest = int(spans.clip(0, len(self._items)).max())
+
+    def wanted(self, rows: NDArray[np.int64]) -> Wanted:
+        """What `score` compares the answers for those rows with."""
+        return Wanted(self._words[rows], self._tolerances[rows])
 
     def scratch(self) -> Words:
         """What one thread needs for `score`."""
         return np.zeros(SYMBOLS + self._longest, np.int64)
 
     def score(
-        self, answers: Answers, wanted: Words, scratch: Words, totals: Errors, by_case: Errors
+        self, answers: Answers, wanted: Wanted, scratch: Words, totals: Errors, by_case: Errors
     ) -> None:
         """Add to each program's total. Fill in `by_case` too, unless it has no rows."""
         if self._kernel is None:
-            self._score_in_python(answers, wanted, totals, by_case)
+            self._score_in_python(answers, wanted.words, totals, by_case)
             return
         table = by_case if len(by_case) else None  # Numba then compiles the writing away
         self._kernel(
             *(answers.words.reshape(-1), answers.marks.reshape(-1), answers.items),
-            *(wanted, self._items, scratch, self._penalty, *self._scales, totals, table),
+            *(*wanted, self._items, self._item_tolerances, scratch),
+            *(self._if_missing, self._length_penalty, totals, table),
         )
 
     def _score_in_python(
@@ -67,7 +90,7 @@ class Scorer:
         assert callable(self._target.error)
         error, stack = checked_error(self._target.error), self._target.stack
         outputs, missing = unpack(wanted, stack, self._items), answers.marked(NO_ANSWER)
-        errors = np.full((len(totals), len(wanted)), self._penalty)
+        errors = np.full((len(totals), len(wanted)), self.penalty)
         for row, words, absent in zip(errors, answers.words, missing, strict=False):
             cases = np.flatnonzero(~absent)
             for case, answer in zip(cases, unpack(words[cases], stack, answers.items), strict=True):
@@ -77,35 +100,56 @@ class Scorer:
         by_case[:] = errors[: len(by_case)]
 
 
+def _tolerances(problem: Problem, target: Target, words: Words, are_floats: bool) -> Floats:
+    """How far the answer for each of those words may be off."""
+    if are_floats:
+        return target.precision.tolerances(words.view(float), problem.tolerance)
+    return np.full(len(words), float(problem.tolerance))
+
+
 @lru_cache(maxsize=32)
 def _scorer(chosen: str | Callable[..., Any], stack: int) -> Any:
-    error = measure(chosen, stack) if isinstance(chosen, str) else _users_measure(chosen, stack)
+    """The kernel that scores a batch of programs' answers with that error."""
+    if chosen == _ANSWER:
+        decode = DECODERS[stack]
+        error = inline(lambda context, answer, wanted, tolerance: 1.0 * decode(answer))
+    else:
+        error = measure(chosen, stack) if isinstance(chosen, str) else _users_measure(chosen, stack)
 
     def score(
         words: Words,
         marks: Words,
         items: Words,
         wanted: Words,
+        tolerances: Floats,
         wanted_items: Words,
+        item_tolerances: Floats,
         scratch: Words,
         penalty: float,
-        tolerance: float,
         length_penalty: float,
         totals: Errors,
         by_case: Errors | None,
     ) -> None:
-        answers, outputs, count, job = pointer(words), pointer(wanted), len(wanted), 0
-        scales = Scales(
-            pointer(items), pointer(wanted_items), pointer(scratch), tolerance, length_penalty
+        answers, outputs, allowed = pointer(words), pointer(wanted), pointer(tolerances)
+        context = Context(
+            pointer(items),
+            pointer(wanted_items),
+            pointer(scratch),
+            pointer(item_tolerances),
+            length_penalty,
         )
+        count = len(wanted)
+        job = 0
         for program in range(len(totals)):
             total = totals[program]
             for first in range(0, count, LANES):
-                missing, job = pointer(marks)[job * MARKS + NO_ANSWER], job + 1
+                missing = pointer(marks)[job * MARKS + NO_ANSWER]
+                job += 1
                 for case in range(first, min(first + LANES, count)):
                     found = penalty
-                    if not missing >> (case - first) & 1:
-                        found = error(scales, answers[program * count + case], outputs[case])
+                    if not (missing >> (case - first)) & 1:
+                        answer = answers[program * count + case]
+                        found = error(context, answer, outputs[case], allowed[case])
                     if by_case is not None:
                         by_case[program, case] = found if found == found else np.inf
                     total += found
@@ -119,4 +163,4 @@ def _users_measure(function: Callable[..., Any], stack: int) -> Any:
     from pushgp.evaluation.users_errors import compile_error
 
     error, decode = compile_error(function, stack), DECODERS[stack]
-    return inline(lambda scales, answer, wanted: error(decode(answer), decode(wanted)))
+    return inline(lambda context, answer, wanted, tolerance: error(decode(answer), decode(wanted)))

@@ -6,22 +6,24 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pushgp.evaluation.distances import FLOAT_TOLERANCE
 from pushgp.learn.examples import NUMBERS, Rows
 from pushgp.learn.model import Model
+from pushgp.problems.tolerance import Floats, Precision
 from pushgp.tables.table import Column
 
 MOST_CLASSES = 10
-_SAMPLE = 2000  # values that tell how a column was rounded
-_FINE = 1e-3  # rounding is allowed for if its unit is at most this share of the values' spread
+_LARGEST_WHOLE = 2**53  # above this, a float stands for several integers
 
 
 class Score(NamedTuple):
+    """How well a model does on some rows."""
+
     rows: int
     wrong: int  # including those with no answer
     unanswered: int
     rmse: float | None  # for a quantity; a row with no answer counts as if given the mean
     r2: float | None
+    tolerance: float = 0.0  # the widest that a right row needed, if that is beyond rounding error
 
     @property
     def error(self) -> float:
@@ -30,6 +32,7 @@ class Score(NamedTuple):
 
     def __str__(self) -> str:
         text = f"{self.rows - self.wrong:,} of {self.rows:,} rows right"
+        text += f", to within {self.tolerance:.1g}" if self.tolerance else ""
         if self.rmse is not None and self.wrong:
             text = f"RMS error {self.rmse:.4g}" + (
                 "" if self.r2 is None else f", R^2 {self.r2:.4f}"
@@ -42,7 +45,7 @@ class Judge:
     """The training rows decide what counts as right, and whether the target is a quantity."""
 
     def __init__(self, train: Rows) -> None:
-        self.tolerances = [tolerance(target) for target in train.targets]
+        self._precisions = [Precision.of(_numbers(target)) for target in train.targets]
         first, *others = train.targets
         is_label = first.type == "integer" and is_categorical(first)
         self.measures_distance = first.type in NUMBERS and not others and not is_label
@@ -51,8 +54,10 @@ class Judge:
         answers = model.answers([column.values for column in rows.inputs])
         missing = np.any([np.ma.getmaskarray(column) for column in answers], axis=0)
         wrong = missing.copy()
-        for found, target, allowed in zip(answers, rows.targets, self.tolerances, strict=True):
-            wrong |= _differ(found.data, target, allowed)
+        needed = np.zeros(rows.length)
+        for found, target, precision in zip(answers, rows.targets, self._precisions, strict=True):
+            needed = np.maximum(needed, _tolerances_needed(found.data, target, precision))
+        wrong |= needed == np.inf
         rmse = r2 = None
         if self.measures_distance:
             wanted = rows.targets[0].values.astype(float)
@@ -62,7 +67,8 @@ class Judge:
                 rmse, spread = _root_mean_square(misses), _root_mean_square(wanted - wanted.mean())
             r2 = 1 - (rmse / spread) * (rmse / spread) if spread else None
             rmse = max(rmse, math.ulp(0))
-        return Score(rows.length, int(wrong.sum()), int(missing.sum()), rmse, r2)
+        widest = float(needed[~wrong].max(initial=0.0))
+        return Score(rows.length, int(wrong.sum()), int(missing.sum()), rmse, r2, widest)
 
 
 def is_categorical(column: Column, most: int = MOST_CLASSES) -> bool:
@@ -75,28 +81,54 @@ def is_categorical(column: Column, most: int = MOST_CLASSES) -> bool:
 
 
 def tolerance(column: Column) -> float:
-    """How far off a float may be: one unit of the last decimal that the column was rounded to."""
-    if column.type not in ("float", "vector_float"):
-        return 0.0
-    some = column.values[:: 1 + len(column.values) // _SAMPLE]
-    values = some if column.type == "float" else np.array([0.0, *(x for v in some for x in v)])
-    with np.errstate(all="ignore"):
-        largest, spread = float(abs(values).max()), float(values.std())
-        units = (10.0**-d for d in range(16) if (np.round(values, d) == values).all())
-        unit = next(units, 0.0)
-    return max(unit if unit <= _FINE * spread else 0.0, FLOAT_TOLERANCE * largest)
+    """How far off every float of the column may be, because of how it was rounded when written."""
+    values = _numbers(column)
+    return float(Precision.of(values).written(values).min()) if len(values) else 0.0
 
 
-def _differ(found: NDArray[Any], target: Column, allowed: float) -> NDArray[np.bool_]:
+def _numbers(column: Column) -> Floats:
+    """The numbers in a column that an answer in floating point is compared with."""
+    if column.type == "vector_float":
+        return np.concatenate(column.values)
+    return column.values.astype(float) if column.type in NUMBERS else np.zeros(0)
+
+
+def _tolerances_needed(found: NDArray[Any], target: Column, precision: Precision) -> Floats:
+    """For each row: 0 if it is right, its tolerance if it is right only by that, or infinity."""
+    if target.type == "vector_float":
+        lengths = np.array([len(vector) for vector in target.values])
+        fits = np.array([np.shape(a) == (n,) for a, n in zip(found, lengths, strict=True)])
+        needed = np.where(fits, 0.0, np.inf)
+        if fits.any():
+            rows = np.flatnonzero(fits)
+            items = _needed(np.concatenate(list(found[rows])), _numbers(target[rows]), precision)
+            np.maximum.at(needed, np.repeat(rows, lengths[rows]), items)
+        return needed
+    if target.type in NUMBERS and found.dtype.kind == "f":
+        if target.type == "integer":
+            near = abs(found - target.values) <= row_tolerances(target, precision)
+            return np.where(near & (abs(found) <= _LARGEST_WHOLE), 0.0, np.inf)
+        return _needed(found, target.values, precision)
     if isinstance(target.values, np.ndarray):
-        with np.errstate(over="ignore"):
-            return abs(found - target.values) > allowed if allowed else found != target.values
-    pairs = zip(found, target.values, strict=True)
-    if not allowed:
-        return np.array([a != b for a, b in pairs])
-    return np.array(
-        [np.shape(a) != (len(b),) or any(abs(np.subtract(a, b)) > allowed) for a, b in pairs]
-    )
+        return np.where(found == target.values, 0.0, np.inf)
+    return np.where([a == b for a, b in zip(found, target.values, strict=True)], 0.0, np.inf)
+
+
+def row_tolerances(target: Column, precision: Precision | None = None) -> Floats:
+    """How far a float may be from each number of the column, and still be right."""
+    values = target.values.astype(float)
+    precision = precision or Precision.of(values)
+    if target.type == "float":
+        return precision.tolerances(values)
+    return np.minimum(precision.rounding(values), 0.25)  # never as far as another integer
+
+
+def _needed(found: Floats, wanted: Floats, precision: Precision) -> Floats:
+    with np.errstate(over="ignore"):
+        misses = abs(found - wanted)
+    written = precision.written(wanted)
+    beyond_rounding = np.where(misses <= written, written, np.inf)
+    return np.where(misses <= precision.rounding(wanted), 0.0, beyond_rounding)
 
 
 def _minus(found: NDArray[Any], wanted: NDArray[Any]) -> NDArray[np.float64]:

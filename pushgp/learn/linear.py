@@ -1,20 +1,23 @@
 """Least squares over a few terms, keeping only those that pay for their size."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from pushgp.evaluation.scaling import varies
+from pushgp.problems.tolerance import LAST_PLACE
+from pushgp.problems.tolerance import Floats as Floats
 
 _POINTS_PER_PARAMETER = 3
 _LEAST_COST = 0.001
 _ROUNDING_COST = 1e-4  # the share by which shorter coefficients may raise the error
 _EXACT_ROUNDING_COST = 0.2  # likewise, when the only error is the rounding of the target
-_LEAST_ERROR = 1e-20
-_FLAT = 1e-9  # values whose spread is below this share of their size are a constant
+_UNNOTICED = 1e-13  # the share of each row's value that shorter coefficients may always cost
+_LEAST_ERROR = 1e-28  # as a share of the variance, less is lost in the rounding of the fit itself
+_EXACT_MERIT = -1e6  # any line that gets every row right beats any line that does not
+_INDEPENDENT = 1e-18  # the least square length that a term has left, if others do not make it up
 
 
 class Line(NamedTuple):
@@ -24,6 +27,7 @@ class Line(NamedTuple):
     slopes: dict[int, float]
     error: float  # the mean square, as a share of the target's variance
     merit: float  # the lowest is the best: the error's logarithm, and the cost of the points
+    exact: bool = False  # whether every row is within its tolerance, as a model computes it
 
 
 def point_cost(rows: int) -> float:
@@ -34,35 +38,51 @@ def point_cost(rows: int) -> float:
 def standardised(terms: Floats) -> tuple[Floats, Floats, Floats]:
     """Each row less its mean and over its spread; then those. A useless row becomes zeros."""
     with np.errstate(all="ignore"):
-        means, spreads = terms.mean(axis=1), terms.std(axis=1)
-        useful = np.isfinite(spreads) & (spreads > _FLAT * abs(means))
-        means, spreads = np.where(np.isfinite(means), means, 0.0), np.where(useful, spreads, 1.0)
-        scaled = np.where(useful[:, None], (terms - means[:, None]) / spreads[:, None], 0.0)
-    return scaled, means, spreads
+        means = terms.mean(axis=1)
+        centred = terms - means[:, None]
+        centred -= centred.mean(axis=1, keepdims=True)  # a large mean is itself rounded
+        largest = abs(centred).max(axis=1)  # dividing by it keeps the squares in range
+        spreads = largest * (centred / largest[:, None]).std(axis=1)
+        useful = np.isfinite(spreads) & varies(spreads, means)
+        spreads = np.where(useful, spreads, 1.0)
+        scaled = np.where(useful[:, None], centred / spreads[:, None], 0.0)
+    return scaled, np.where(np.isfinite(means), means, 0.0), spreads
 
 
 class Fitter:
-    """Fits one target. Errors below that of rounding it to `tolerance` count as equal."""
+    """Fits lines to one target, whose rows may each be off by their tolerance."""
 
-    def __init__(self, target: Floats, tolerance: float) -> None:
+    def __init__(self, target: Floats, tolerances: Floats | float) -> None:
         (self.target,), (self._mean,), (self._spread,) = standardised(target[None])
-        self.floor = max(min(tolerance / self._spread, 1.0) ** 2 / 8, _LEAST_ERROR)
+        self._wanted = target
+        self._tolerances = np.broadcast_to(tolerances, target.shape)
+        shares = np.minimum(self._tolerances / self._spread, 1.0)
+        # Errors below that of rounding the target to its tolerances count as equal.
+        self.floor = max(float(np.mean(shares**2)) / 8, _LEAST_ERROR)
         self.cost = point_cost(len(target))
+        positive = np.maximum(self._tolerances, np.finfo(float).tiny)
+        self._weights = positive.min() / positive
 
     def merit(self, error: Floats | float, points: Floats | float) -> Floats:
+        """The merit of an inexact line with that error and that many points."""
         return np.log(np.maximum(error, self.floor)) + self.cost * points
 
     def fit(self, terms: Floats, points: Sequence[int]) -> Line:
-        """From all the terms, drop one at a time for as long as that does the merit no harm."""
+        """A line with few points that gets every row right, or else the one of the best merit."""
         scaled, means, spreads = standardised(terms)
         # The triangle stands in for all the rows: any combination has the same length in both.
         triangle: Any = np.linalg.qr(np.vstack([scaled, self.target]).T, mode="r")
-        triangle, sizes = triangle / math.sqrt(len(self.target)), np.array(points, float)
-        kept, best = np.flatnonzero(scaled.any(axis=1)), None
-        while True:
+        triangle /= math.sqrt(len(self.target))
+        sizes = np.array(points, float)
+        kept = np.flatnonzero(scaled.any(axis=1))
+        best = None
+        while True:  # drop one term at a time, for as long as that does the merit no harm
             columns, wanted = triangle[:, kept], triangle[:, -1]
-            slopes = np.linalg.lstsq(columns, wanted, rcond=1e-10)[0]
+            slopes = np.linalg.lstsq(columns, wanted, rcond=1e-13)[0]
             error = float(np.sum((wanted - columns @ slopes) ** 2))
+            could_be_exact = best is None and error <= 16 * self.floor
+            if could_be_exact and (exact := self._exact_line(terms, kept.tolist(), points)):
+                return exact
             merit = float(self.merit(error, sizes[kept].sum()))
             if best is not None and merit > best.merit:
                 return best
@@ -83,26 +103,97 @@ class Fitter:
         both = np.vstack([standardised(candidates)[0], self.target])
         both -= both @ basis @ basis.T
         news, left = both[:-1], both[-1]
-        slopes = news @ left / np.maximum((news * news).sum(axis=1), _FLAT)
+        slopes = news @ left / np.maximum((news * news).sum(axis=1), _INDEPENDENT)
         return np.mean((left - slopes[:, None] * news) ** 2, axis=1)
 
     def rounded(self, line: Line, terms: Floats) -> Line:
-        """With as few digits in each coefficient as the data allows."""
-        slack = _EXACT_ROUNDING_COST if line.error <= self.floor else _ROUNDING_COST
-        allowed, slopes = max(line.error * (1 + slack), _LEAST_ERROR), dict(line.slopes)
-        left = self.target - line.intercept / self._spread + self._mean / self._spread
-        left -= sum(slope / self._spread * terms[term] for term, slope in slopes.items())
+        """The line with as few digits in each coefficient as the data allows."""
+        if line.exact:  # it was shortened before it was checked
+            return line
+        allowed = max(line.error * (1 + _ROUNDING_COST), _LEAST_ERROR)
 
-        def shortest(value: float, term: Floats | float, spread: bool) -> tuple[float, Floats]:
-            for short in (0.0, *(float(f"{value:.{digits}g}") for digits in range(1, 17))):
-                after = left + (value - short) / self._spread * term
-                if (after.var() if spread else np.mean(after**2)) <= allowed:
-                    return short, after
-            return value, left
+        def is_good(misses: Floats) -> bool:
+            return bool(np.mean((misses / self._spread) ** 2) <= allowed)
 
-        with np.errstate(all="ignore"):
-            for term, slope in line.slopes.items():
-                slopes[term], left = shortest(slope, terms[term], spread=True)
-            intercept, left = line.intercept + left.mean() * self._spread, left - left.mean()
-            intercept = shortest(float(intercept), 1.0, spread=False)[0]
-        return line._replace(intercept=intercept, slopes={t: s for t, s in slopes.items() if s})
+        intercept, slopes = self._shortened(line.slopes, terms, np.ones(len(self.target)), is_good)
+        return line._replace(intercept=intercept, slopes=slopes)
+
+    @np.errstate(all="ignore")
+    def _exact_line(self, terms: Floats, kept: list[int], points: Sequence[int]) -> Line | None:
+        """A line that gets every row right, without the terms that it does not need for that."""
+        slopes, misses = self._weighted_fit(terms, kept)
+        if not self._are_right(misses):
+            return None
+        for term in sorted(kept, key=lambda term: (-points[term], -term)):
+            fewer = self._weighted_fit(terms, [other for other in slopes if other != term])
+            if self._are_right(fewer[1]):
+                slopes, misses = fewer
+
+        def error_of(misses: Floats) -> float:
+            return float(np.mean((misses * self._weights / self._spread) ** 2))
+
+        # The fewer the rows, the further below the true coefficients' error the fitted ones' is.
+        allowed = error_of(misses) * (1 + _EXACT_ROUNDING_COST + 8 / len(misses))
+        unnoticed = _UNNOTICED * np.minimum(abs(self._wanted), self._spread)
+        allowed += error_of(unnoticed + LAST_PLACE / 8 * abs(self._wanted))
+
+        def is_good(misses: Floats) -> bool:
+            return error_of(misses) <= allowed and self._are_right(misses)
+
+        intercept, slopes = self._shortened(slopes, terms, self._weights, is_good)
+        found = sum(slope * terms[term] for term, slope in slopes.items()) + intercept
+        if not self._are_right(found - self._wanted):
+            return None
+        merit = _EXACT_MERIT + self.cost * sum(points[term] for term in slopes)
+        return Line(intercept, slopes, self.floor, merit, exact=True)
+
+    def _are_right(self, misses: Floats) -> bool:
+        return bool((abs(misses) <= self._tolerances).all())
+
+    def _weighted_fit(self, terms: Floats, kept: list[int]) -> tuple[dict[int, float], Floats]:
+        """The slopes when each row counts by its own tolerance, and what they miss each row by."""
+        origin = self._weights.argmax()  # measuring from the tightest row keeps its digits
+        columns = np.vstack([terms[kept] - terms[kept, origin, None], np.ones(len(self.target))]).T
+        weighted = columns * self._weights[:, None]
+        sizes = np.maximum(abs(weighted).max(axis=0), np.finfo(float).tiny)
+        inverse = np.linalg.pinv(weighted / sizes, 1e-14)
+        wanted = self._wanted - self._wanted[origin]
+        factors = np.zeros(len(sizes))
+        for _ in range(2):  # the second round corrects the rounding of the first
+            factors += inverse @ ((wanted - columns @ factors) * self._weights) / sizes
+        return dict(zip(kept, factors[:-1].tolist(), strict=True)), wanted - columns @ factors
+
+    @np.errstate(all="ignore")
+    def _shortened(
+        self,
+        slopes: dict[int, float],
+        terms: Floats,
+        weights: Floats,
+        is_good: Callable[[Floats], bool],
+    ) -> tuple[float, dict[int, float]]:
+        """The intercept and the slopes, each with the fewest digits that leave good misses."""
+        origin = weights.argmax()
+        moved = {term: terms[term] - terms[term, origin] for term in slopes}
+        misses = self._wanted - self._wanted[origin]
+        misses -= sum(slope * moved[term] for term, slope in slopes.items())
+        shares = weights**2 / np.sum(weights**2)
+        short = {}
+        for term, slope in slopes.items():
+            for short[term] in _spellings(slope):
+                after = misses + (slope - short[term]) * moved[term]
+                if is_good(after - after @ shares):
+                    break
+            misses = after
+        short = {term: slope for term, slope in short.items() if slope}
+
+        # From here on the sums are a model's own, with its rounding.
+        found = sum(slope * terms[term] for term, slope in short.items())
+        gaps = self._wanted - found
+        best = float(gaps[origin] + (gaps - gaps[origin]) @ shares)
+        good = (value for value in _spellings(best) if is_good(self._wanted - (found + value)))
+        return next(good, best), short
+
+
+def _spellings(value: float) -> list[float]:
+    """0, and then the value with more and more digits, up to all of them."""
+    return [0.0, *(float(f"{value:.{digits}g}") for digits in range(1, 18))]

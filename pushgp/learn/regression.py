@@ -6,12 +6,14 @@ The model is a least-squares line through that term and those inputs that still 
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from pushgp.learn.examples import Rows
-from pushgp.learn.judging import tolerance
+from pushgp.learn.judging import row_tolerances
 from pushgp.learn.linear import Fitter, Floats, Line, standardised
 from pushgp.learn.model import Model
 from pushgp.learn.search import Search
@@ -32,7 +34,7 @@ class Regression(Search):
     def __init__(self, rows: Rows, features: Floats, settings: Mapping[str, Any]) -> None:
         self.rows, self.features, (self.target,) = rows, features, rows.targets
         self.wanted = self.target.values.astype(float)
-        self.fitter = Fitter(self.wanted, tolerance(self.target))
+        self.fitter = Fitter(self.wanted, row_tolerances(self.target))
         strengths = abs(standardised(features)[0] @ self.fitter.target)
         count = min(_MOST_LINEAR, max(0, rows.length - 3) // 2)  # or a line could fit anything
         self.linear = np.sort(np.argsort(-strengths, kind="stable")[:count])
@@ -62,7 +64,7 @@ class Regression(Search):
 
     @property
     def solved(self) -> bool:
-        exact = self._best is not None and self._best[1].error <= self.fitter.floor
+        exact = self._best is not None and self._best[1].exact
         return exact and self.target.type != "boolean"  # logic makes a plainer program
 
     def review(self, over: bool) -> None:
@@ -114,11 +116,18 @@ class Regression(Search):
         return term, line
 
     def _model(self, term: Any, line: Line) -> Model:
-        exact, bounds = line.error <= self.fitter.floor, None
+        """The model of a line. It is clamped if it is noisy and would otherwise run wild."""
         line = self.fitter.rounded(line, self._terms(term, self.features))
-        if self.target.type != "boolean" and not exact and self._has_pole(term, line):
+        bounds = None
+        if self.target.type != "boolean" and not line.exact and self._has_pole(term, line):
             bounds = float(self.wanted.min()), float(self.wanted.max())
-        return self.written(term, line, bounds)
+        model = self.written(term, line, bounds)
+        if line.exact and self.target.type == "integer" and "float" in model.inputs.values():
+            # The law needed no rounding, so the targets were whole only by the choice of rows.
+            unrounded = copy(self)
+            unrounded.target = replace(self.target, type="float", values=self.wanted)
+            return unrounded.written(term, line, bounds)
+        return model
 
     def _has_pole(self, term: Any, line: Line) -> bool:
         """Whether the predictions run wild somewhere between the training rows."""

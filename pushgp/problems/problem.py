@@ -15,15 +15,18 @@ from push.errors import PushError, unknown
 from push.language.opcodes import (
     BOOLEAN,
     CHAR,
+    FLOAT,
     INTEGER,
     PRINTED,
     SEQUENCES,
     STACK_NAMES,
+    VECTOR_FLOAT,
     output_stack,
     register,
 )
 from pushgp.core.configuration import real
 from pushgp.problems.columns import NUMERIC, columns_of, typed
+from pushgp.problems.tolerance import Precision
 
 Error = str | Callable[..., Any] | None
 
@@ -38,6 +41,7 @@ class Target(NamedTuple):
     stack: int  # its type
     values: NDArray[Any]  # for each case
     error: Error
+    precision: Precision  # of the training cases' floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +64,7 @@ class Problem:
     test_outputs: Any = None
     input_types: Sequence[str] | None = None  # found from the values if left out
     output_types: Sequence[str] | None = None  # likewise; "printed" is a type of output too
-    tolerance: float = 0.0  # numbers this close count as equal
+    tolerance: float = 0.0  # numbers this close count as equal; at 0, the outputs' digits decide
     length_penalty: float = 1000.0  # for each item that a vector has too many or too few
     draw: Callable[[str, int], Any] | None = None  # new cases, as fields, from the name and a seed
 
@@ -92,13 +96,13 @@ class Problem:
     @classmethod
     def from_cases(cls, cases: Iterable[Any], **fields: Any) -> "Problem":
         """From `(inputs, output)` pairs. A lone input need not be in a list, unless it is one."""
-        return cls(*_unzipped(cases), **fields)
+        return cls(*unzipped(cases), **fields)
 
     def with_test(self, cases: Iterable[Any]) -> "Problem":
         """A copy that holds out these `(inputs, output)` pairs as its test cases."""
         if self.draw or not self.has_cases:
             raise PushError("test cases go with training cases of your own")
-        inputs, outputs = _unzipped(cases)
+        inputs, outputs = unzipped(cases)
         return dataclasses.replace(self, test_inputs=inputs, test_outputs=outputs)
 
     def for_seed(self, seed: int) -> "Problem":
@@ -174,7 +178,7 @@ class Problem:
             stack, column = typed(values, name, None if kind is None else output_stack(kind))
             alone = count - types.count(PRINTED) == 1
             output = PRINTED if kind == PRINTED else stack if alone else register(stack, number)
-            targets.append(Target(output, stack, column, error))
+            targets.append(Target(output, stack, column, error, _precision(column, stack)))
         table = _array([target.values for target in targets]) if count > 1 else targets[0].values
         self._set(targets=tuple(targets), outputs=table)
 
@@ -186,19 +190,29 @@ class Problem:
         cases = {"inputs": self.test_inputs, "outputs": self.test_outputs}
         unset: dict[str, Any] = dict.fromkeys(("test_inputs", "test_outputs", "draw"))
         try:
-            return dataclasses.replace(self, **cases, **unset, **self._types())
+            test = dataclasses.replace(self, **cases, **unset, **self._types())
         except PushError as error:
             raise PushError(f"in the test cases, {error}") from None
+        pairs = zip(test.targets, self.targets, strict=True)
+        test._set(targets=tuple(own._replace(precision=train.precision) for own, train in pairs))
+        return test
 
     def _set(self, **fields: Any) -> None:
         vars(self).update(fields)
 
 
-def _unzipped(cases: Iterable[Any]) -> tuple[list[Any], list[Any]]:
+def _precision(column: NDArray[Any], stack: int) -> Precision:
+    if stack == VECTOR_FLOAT:
+        return Precision.of(np.concatenate(list(column)))
+    return Precision.of(column) if stack == FLOAT else Precision()
+
+
+def unzipped(cases: Iterable[Any]) -> tuple[list[Any], list[Any]]:
+    """The inputs and the outputs of `(inputs, output)` pairs."""
     if not isinstance(cases, Iterable):
         raise PushError(f"cases must be a list of (inputs, output) pairs, not {cases!r:.60}")
     if getattr(cases, "ndim", 1) > 1:
-        raise PushError("give an array or a data frame as pushgp.Problem(inputs, outputs)")
+        raise PushError("give an array or a data frame as Problem(inputs, outputs)")
     pairs = list(cases)
     for number, pair in enumerate(pairs):
         if not isinstance(pair, list | tuple) or len(pair) != 2:
