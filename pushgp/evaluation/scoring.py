@@ -112,7 +112,7 @@ def _scorer(chosen: str | Callable[..., Any], stack: int) -> Any:
     """The kernel that scores a batch of programs' answers with that error."""
     if chosen == _ANSWER:
         decode = DECODERS[stack]
-        error = inline(lambda context, answer, wanted, tolerance: 1.0 * decode(answer))
+        error: Any = inline(lambda context, answer, wanted, tolerance: 1.0 * decode(answer))
     else:
         error = measure(chosen, stack) if isinstance(chosen, str) else _users_measure(chosen, stack)
 

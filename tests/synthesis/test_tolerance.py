@@ -38,7 +38,7 @@ def test_rounded_values_may_be_off_by_less_than_a_unit_of_their_last_digit(power
     places = [float(f"{x:.4f}e{power}") for x in X]
     assert tolerances(places) / 10.0**power == pytest.approx(1e-4, rel=0.01)
     digits = np.array([float(f"{x**9 * 10.0**power:.7g}") for x in X])
-    assert (1e-7 * 0.99 < tolerances(digits) / digits).all()
+    assert (tolerances(digits) / digits > 1e-7 * 0.99).all()
     assert (tolerances(digits) / digits)[digits > np.median(digits)].max() < 1e-6
 
 
