@@ -1,4 +1,4 @@
-"""Text to parse trees: the `.lark` files in this folder, and their one loader."""
+"""The grammars, which are the `.lark` files in this folder, and the parser that uses them."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _UNCLOSED = {
 
 
 def parse(language: str, text: str) -> Any:
-    """The Lark tree of `text` under `<language>.lark`. Its tokens know their positions."""
+    """Parse text with the grammar `<language>.lark`. The Lark tree's tokens know their places."""
     from lark import UnexpectedCharacters, UnexpectedToken
 
     try:
@@ -44,7 +44,7 @@ def _describe(language: str, error: UnexpectedToken, text: str) -> tuple[str, in
     read = error.state.value_stack
     opened = [token.start_pos for token in read if getattr(token, "type", None) == "LPAR"]
     closed = getattr(read[-1], "type", None) == "RPAR" if read else False
-    opened = opened[:-1] if closed else opened  # the parser has not yet reduced that pair
+    opened = opened[:-1] if closed else opened  # The parser has not yet reduced that pair.
     if error.token.type == "$END" and opened:
         return "this '(' is never closed", opened[-1]
     if error.token.type == "RPAR" and not opened:

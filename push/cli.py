@@ -1,4 +1,4 @@
-"""The `push` command. The engine is imported only by what needs it."""
+"""The `push` command. Each subcommand imports the engine itself, so that `--help` is quick."""
 
 import os
 from pathlib import Path
@@ -10,18 +10,22 @@ from push.errors import PushError
 from push.plumbing.commands import AsJson, Imports, Version, entry_point, new_app
 from push.plumbing.files import read_standard_input
 
-app = new_app("The Push language. With no command, the REPL.", no_args_is_help=False)
+app = new_app("Run Push programs. With no command, this starts the REPL.", no_args_is_help=False)
 main = entry_point(app)
 
 DialectName = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="push1, push3 or clojush; else the code's."),
+    typer.Option(
+        metavar="NAME", help="Read code as push1, push3 or clojush. By default the code decides."
+    ),
 ]
-Seed = Annotated[int | None, typer.Option(help="Fixes random instructions.")]
+Seed = Annotated[
+    int | None, typer.Option(help="Make random instructions give the same results every time.")
+]
 
 
 def _limit(help: str) -> Any:
-    return typer.Option(metavar="N", help=help)  # read as a float, so that 1e6 will do
+    return typer.Option(metavar="N", help=help)  # A limit is read as a float, so 1e6 will do.
 
 
 @app.callback(invoke_without_command=True)
@@ -42,31 +46,55 @@ def repl(
 
 @app.command()
 def run(
-    file: Annotated[Path | None, typer.Argument(help="A program, or - for standard input.")] = None,
-    text: Annotated[str | None, typer.Option("-e", help="The program itself.")] = None,
+    file: Annotated[
+        Path | None,
+        typer.Argument(help="The file that holds the program. Give - to read standard input."),
+    ] = None,
+    text: Annotated[
+        str | None, typer.Option("-e", help="Run this text as the program, in place of a file.")
+    ] = None,
     inputs: Annotated[
         list[str] | None,
-        typer.Option("--input", metavar="LITERAL", help="in1; given again, in2, and so on."),
+        typer.Option(
+            "--input",
+            metavar="LITERAL",
+            help="Give the value of in1. Repeat the flag for in2, in3 and so on.",
+        ),
     ] = None,
     dialect: DialectName = None,
     trace: Annotated[bool, typer.Option("--trace", help="Print a line for each step.")] = False,
     as_json: AsJson = False,
     imports: Imports = None,
     seed: Seed = None,
-    push_inputs: Annotated[bool | None, typer.Option(help="Start with the inputs pushed.")] = None,
-    push_code: Annotated[bool | None, typer.Option(help="Start with the program on CODE.")] = None,
-    number_limit: Annotated[float | None, _limit("The largest magnitude.")] = None,
-    step_limit: Annotated[float | None, _limit("The most steps to run.")] = None,
-    point_limit: Annotated[float | None, _limit("The largest code to build.")] = None,
-    depth_limit: Annotated[float | None, _limit("The most items on a stack.")] = None,
-    length_limit: Annotated[
-        float | None, _limit("The longest string, vector or printed text.")
+    push_inputs: Annotated[
+        bool | None, typer.Option(help="Start with the inputs already on their stacks.")
     ] = None,
-    instructions: Annotated[str | None, typer.Option(help="Those that random code uses.")] = None,
+    push_code: Annotated[
+        bool | None, typer.Option(help="Start with a copy of the program on the CODE stack.")
+    ] = None,
+    number_limit: Annotated[
+        float | None, _limit("Clamp each computed number to this magnitude.")
+    ] = None,
+    step_limit: Annotated[float | None, _limit("Stop the program after this many steps.")] = None,
+    point_limit: Annotated[
+        float | None, _limit("Build no code that has more points than this.")
+    ] = None,
+    depth_limit: Annotated[
+        float | None, _limit("Let each stack hold at most this many items.")
+    ] = None,
+    length_limit: Annotated[
+        float | None, _limit("Build no string, vector or printed text that is longer than this.")
+    ] = None,
+    instructions: Annotated[
+        str | None,
+        typer.Option(
+            help="Make random code from these instructions only, with blanks between them."
+        ),
+    ] = None,
 ) -> None:
     """Run a program and show the stacks that it leaves.
 
-    A saved program brings its dialect and options, and flags override the options.
+    A saved program brings its dialect and options, and flags override those options.
     """
     if (file is None) == (text is None):
         raise PushError("give a program: either a FILE or -e TEXT")
@@ -98,13 +126,20 @@ def run(
 @app.command("instructions")
 def show_instructions(
     topic: Annotated[
-        str | None, typer.Argument(help="An instruction, an operation or a type.")
+        str | None,
+        typer.Argument(
+            help="Explain this instruction (integer_add), operation (yank) or type (boolean)."
+        ),
     ] = None,
     dialect: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="By default all, or the first that has the topic."),
+        typer.Option(
+            metavar="NAME", help="Look in this dialect first, or list only its instructions."
+        ),
     ] = None,
-    markdown: Annotated[bool, typer.Option("--markdown", help="The whole reference.")] = False,
+    markdown: Annotated[
+        bool, typer.Option("--markdown", help="Print the whole reference as a Markdown page.")
+    ] = False,
     imports: Imports = None,
 ) -> None:
     """List the instructions, or explain one."""

@@ -1,4 +1,4 @@
-"""The project's errors, and those for bad settings, worded the same way everywhere."""
+"""The project's errors, and helpers that word those about bad settings alike everywhere."""
 
 import difflib
 import numbers
@@ -11,7 +11,13 @@ __all__ = ["InstructionError", "ParseError", "PushError", "unknown", "whole_numb
 
 
 class InstructionError(PushError):
-    """A user's instruction raised an exception, which is this one's cause."""
+    """A user's instruction raised an exception, which is this one's cause.
+
+    Args:
+        name: The instruction's name.
+        arguments: The operands with which it was called.
+        error: The exception that it raised.
+    """
 
     def __init__(self, name: str, arguments: tuple[Any, ...], error: BaseException) -> None:
         super().__init__(name, arguments, error)
@@ -23,7 +29,13 @@ class InstructionError(PushError):
 
 
 def unknown(what: str, given: object, known: Iterable[str]) -> PushError:
-    """The error for a name that is not one of `known`. It gives the nearest one."""
+    """Make the error for a name that is not a known one. It suggests the nearest, or lists them.
+
+    Args:
+        what: The kind of thing that was named, such as "dialect".
+        given: The name that the user gave.
+        known: The names that would have been right.
+    """
     names = list(known)
     word = str(given).lower()
     longer = [name for name in names if len(word) > 2 and name.startswith(word)]
@@ -35,7 +47,14 @@ def unknown(what: str, given: object, known: Iterable[str]) -> PushError:
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
-    """The value as an int, if it is a whole number in low..high. `1e5` is one; `True` is not."""
+    """Return a setting's value as an int, and refuse all but a whole number in range.
+
+    Args:
+        name: The setting's name, for the error's message.
+        value: The value to check. `1e5` is a whole number, and `True` is not.
+        low: The lowest value allowed.
+        high: The highest value allowed.
+    """
     whole = isinstance(value, numbers.Integral) or (isinstance(value, float) and value.is_integer())
     if isinstance(value, bool) or not whole or not low <= value <= high:
         raise PushError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}")

@@ -32,12 +32,19 @@ _POINT_WIDTH, _STACK_WIDTH = 24, 48
 
 @dataclasses.dataclass(frozen=True)
 class Step:
-    """What one step did. `str` gives its line of a trace."""
+    """What one step did. `str` gives its line of a trace.
 
-    number: int  # from 1
-    point: str  # abbreviated
-    changes: dict[str, str]  # the top of each data stack that it changed, and each output
-    why_nothing: str  # if it was a no-op
+    Attributes:
+        number: The step's number, counting from 1.
+        point: The text of the code that ran, abbreviated.
+        changes: The top items of each stack that the step changed, and each output that it wrote.
+        why_nothing: The reason why the step did nothing, or "" if it did something.
+    """
+
+    number: int
+    point: str
+    changes: dict[str, str]
+    why_nothing: str
 
     def __str__(self) -> str:
         changes = " | ".join(f"{stack}: {top or '(empty)'}" for stack, top in self.changes.items())
@@ -46,7 +53,23 @@ class Step:
 
 
 class Debugger:
-    """A run that waits before its first step. It takes the arguments of `push.run`."""
+    """A run that you move through yourself, forwards or backwards. It starts before its first step.
+
+    Each method that moves returns the debugger, so calls can be chained.
+
+    Args:
+        program: The program, or its text.
+        inputs: The values of `in1`, `in2` and so on.
+        dialect: The dialect in which to read the text. By default the text decides.
+        state: A state to go on from, in place of empty stacks.
+        seed: The seed for random instructions. By default one is drawn, and every replay uses it.
+        **options: The options of `push.run`, such as `step_limit`.
+
+    Attributes:
+        program: The program that is being run.
+        options: All of the run's options, with the defaults filled in.
+        notes: Why instructions did nothing. Only the first few are explained, each once.
+    """
 
     def __init__(
         self,
@@ -62,14 +85,15 @@ class Debugger:
         self.program = continuing(program, dialect, state)
         self._dialect = dialect_named(self.program.dialect)
         self.options = self._dialect.options(**options)
-        self.stop: threading.Event | None = None  # once set, moving raises Cancelled
-        self._origin, self._seed = state, seed_or_drawn(seed)
+        self.stop: threading.Event | None = None  # Once it is set, moving raises Cancelled.
+        self._origin = state
+        self._seed = seed_or_drawn(seed)
         self._runner = Runner()
         self.forget_notes()._restart()
 
     @property
     def steps(self) -> int:
-        """How many have been taken."""
+        """The number of steps that have been taken."""
         return int(self._runner.m["steps"])
 
     @property
@@ -87,32 +111,58 @@ class Debugger:
         return state
 
     def forget_notes(self) -> "Debugger":
-        """Start the notes afresh."""
-        self.notes: list[str] = []  # why instructions did nothing: the first few, each once
+        """Empty `notes`, so that later instructions that do nothing are explained again."""
+        self.notes: list[str] = []
         self._unexplained = np.arange(OPCODES) >= LIST
         return self
 
     def step(self, count: int = 1) -> "Debugger":
+        """Go forwards, at most to the end.
+
+        Args:
+            count: How many steps to take.
+        """
         return self.go_to(self.steps + whole_number("count", count, 0, 2**62))
 
     def back(self, count: int = 1) -> "Debugger":
+        """Go backwards, at most to the start. This replays the run up to that step.
+
+        Args:
+            count: How many steps to take back.
+        """
         return self.go_to(max(self.steps - whole_number("count", count, 0, 2**62), 0))
 
     def go_to(self, steps: int) -> "Debugger":
-        """Go to where that many steps have been taken, or to the end."""
+        """Go forwards or backwards to a given step, or to the end if the run is shorter.
+
+        Args:
+            steps: How many steps are to have been taken.
+        """
         if whole_number("steps", steps, 0, 2**63) < self.steps:
             self._restart()
         self._run(int(steps))
         return self
 
     def resume(self, breakpoints: Iterable[str] | str = (), *, here: bool = False) -> "Debugger":
-        """Run until one of those atoms is next, or to the end. With `here`, it may be already."""
+        """Run until a breakpoint is the next thing to run, or to the end.
+
+        Args:
+            breakpoints: Instructions, names or literals, as a list or with blanks between them.
+            here: Whether to stay in place if a breakpoint is already next. By default at least
+                one step is taken.
+        """
         self._run(self.options.step_limit, self.steps + (not here), self._atoms(breakpoints))
         return self
 
     def rewind(self, breakpoints: Iterable[str] | str = ()) -> "Debugger":
-        """Go back to when one of those atoms was last next, or to the start."""
-        now, stops, latest = self.steps, self._atoms(breakpoints), 0
+        """Go back to the last time that a breakpoint was the next thing to run, or to the start.
+
+        Args:
+            breakpoints: Instructions, names or literals, as a list or with blanks between them.
+        """
+        now = self.steps
+        stops = self._atoms(breakpoints)
+        latest = 0
         self.go_to(0)._run(now, 0, stops)
         while self.steps < now:
             latest = self.steps
@@ -120,13 +170,15 @@ class Debugger:
         return self.go_to(latest)
 
     def trace(self) -> Iterator[Step]:
-        """Take each remaining step, and say what it did."""
-        view, watched = self._view, np.arange(OPCODES) >= LIST
+        """Take the remaining steps one at a time, and yield a `Step` that says what each did."""
+        view = self._view
+        watched = np.arange(OPCODES) >= LIST
         stacks = [stack for stack in self._dialect.stacks if stack != EXEC]
         after = [view.signature(stack) for stack in stacks]
         while not self.finished:
             outputs = view.outputs()
-            point, why = code_text(view.upcoming(), _POINT_WIDTH + 12), ""
+            point = code_text(view.upcoming(), _POINT_WIDTH + 12)
+            why = ""
             for _ in self._no_ops(self.steps + 1, 0, _NOWHERE, watched):
                 why = self._why_nothing()
             before, after = after, [view.signature(stack) for stack in stacks]
@@ -139,7 +191,8 @@ class Debugger:
             }
             for output, handle in view.outputs().items():
                 if outputs.get(output) != handle:
-                    name, value = output_name(output), view.output(output, handle)
+                    name = output_name(output)
+                    value = view.output(output, handle)
                     changes[name] = value_text(value, name, self._dialect.name, _STACK_WIDTH)
             yield Step(self.steps, point, changes, why)
 
@@ -150,7 +203,8 @@ class Debugger:
         return self.state._repr_html_()
 
     def _restart(self) -> None:
-        runner, (cases,) = self._runner, lay_out([self._inputs])
+        runner = self._runner
+        (cases,) = lay_out([self._inputs])
         runner.load(cases, self._dialect, self.options, self._seed, self._origin)
         runner.start(range(1))
         runner.m["step_limit"] = 0
@@ -166,7 +220,8 @@ class Debugger:
 
     def _no_ops(self, last: int, first: int, stops: Nodes, watched: Any) -> Iterator[None]:
         """Run, pausing just after each no-op that is watched."""
-        m, last = self._runner.m, min(last, self.options.step_limit)
+        m = self._runner.m
+        last = min(last, self.options.step_limit)
         self._check_stop()
         while not run_until(m, last, first, stops, watched):
             if m["reason"]:

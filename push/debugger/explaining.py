@@ -19,8 +19,8 @@ from push.language.options import Options
 from push.language.program import Program, borrow_nodes
 from push.language.state import State
 
-MOST_NOTES = 5  # of each kind, for one run
-_MOST_NAMES = 100  # compared with the instructions' spellings
+MOST_NOTES = 5  # One run gets at most this many notes of each kind.
+_MOST_NAMES = 100  # Only this many names are compared with the instructions' spellings.
 
 # For each limit: its option, and what meeting it does.
 _LIMITS = {
@@ -35,7 +35,7 @@ _GLUED = re.compile(r"[+-]?[0-9.]+([-+*/<>=,][0-9.]*)+")
 
 
 def limit_notes(state: State, options: Options, raising: Callable[[str], str]) -> Iterator[str]:
-    """A line for each limit hit. `raising` says how to raise an option."""
+    """Yield a note for each limit that was met. `raising(option)` says how to raise it."""
     for limit in sorted(state.limits_hit):
         option, effect = _LIMITS[limit]
         value = getattr(options, option)
@@ -55,14 +55,16 @@ def missing_inputs(program: Program, count: int) -> Iterator[str]:
 
 
 def why_nothing(m: Machine, view: StackPreview, dialect: Dialect, options: Options) -> str:
-    """Why the step that the machine has just taken was a no-op."""
+    """Say why the step that the machine has just taken was a no-op."""
     point = view.code(int(m["current"]))
     subject = f"`{code_text(point, 40)}`"
     instruction, own = vocabulary.meaning_of(int(m["slot"]))
     if m["reason"] == LACKING:
-        stack, needed, depths = int(m["lacking"]), int(m["needed"]), m["depths"].tolist()
+        stack = int(m["lacking"])
+        needed = int(m["needed"])
+        depths = m["depths"].tolist()
         lack = f"{subject} needs {counted(needed, _title(stack))}, found {depths[stack]}"
-        depths[CODE] -= options.push_code  # the program itself is not waiting for anything
+        depths[CODE] -= options.push_code  # The program itself is not waiting for anything.
         advice = _other_type(int(m["slot"]), depths, dialect) if stack == own else ""
         return lack + advice
     if m["reason"] >= LIMITED:
@@ -83,15 +85,17 @@ def _operands(instruction: Instruction, own: int, view: StackPreview, dialect: D
     stacks = [kind.on(own) for kind in instruction.operands.values()]
     texts = []
     for index, stack in enumerate(stacks):
-        top, below = [] if stack == EXEC else view.top(stack), stacks[index:].count(stack)
+        top = [] if stack == EXEC else view.top(stack)
+        below = stacks[index:].count(stack)
         if below <= len(top):
             texts.append(value_text(top[-below], STACK_NAMES[stack], dialect.name, 30))
     return f" with {' and '.join(texts)}" if texts else ""
 
 
 def _other_type(slot: int, depths: list[int], dialect: Dialect) -> str:
-    """Advice, if the same instruction has all that it needs on another type."""
-    (instruction, own), word = vocabulary.meaning_of(slot), vocabulary.WORDS[slot % OPCODES]
+    """Give advice if the same instruction has all that it needs on another type."""
+    instruction, own = vocabulary.meaning_of(slot)
+    word = vocabulary.WORDS[slot % OPCODES]
     if len(word.variants) > 1:
         ways = [(t, v, f"put `{STACK_NAMES[t]}` first") for t, v in word.variants.items()]
     else:
@@ -112,12 +116,13 @@ def _other_type(slot: int, depths: list[int], dialect: Dialect) -> str:
 
 
 def near_misses(program: Program, state: State, switch: str = "--dialect") -> Iterator[str]:
-    """A line for each name that looks like an instruction, unless the state has bound it."""
+    """Yield a note for each name that looks like an instruction, unless the state has bound it."""
     dialect = dialect_named(program.dialect)
     nodes = borrow_nodes([program])
     numbers = nodes["value"][(nodes["op"] == LITERAL + NAME) & (nodes["value"] < 0)]
     _, firsts = np.unique(numbers, return_index=True)
-    bound, said = {fold(name) for name, _ in state.bindings}, 0
+    bound = {fold(name) for name, _ in state.bindings}
+    said = 0
     for name in map(vocabulary.name_text, numbers[np.sort(firsts)[:_MOST_NAMES]].tolist()):
         if said < MOST_NOTES and name not in bound and (advice := _meant(name, dialect, switch)):
             said += 1
@@ -143,7 +148,7 @@ def _meant(name: str, dialect: Dialect, switch: str) -> str:
 
 
 def same_operation(name: str, dialect: Dialect) -> list[str]:
-    """The spellings that are `name` with a type in front, or that it says in words (`add`)."""
+    """Find the spellings that are `name` with a type in front, or that it describes (`add`)."""
     typed = [spelling for spelling in dialect.words if spelling.endswith((f".{name}", f"_{name}"))]
     return typed or [
         spelling
@@ -153,7 +158,7 @@ def same_operation(name: str, dialect: Dialect) -> list[str]:
 
 
 def spelt_like(name: str, dialect: Dialect) -> list[str]:
-    """The spelling that `name` is a slip of the fingers away from, if any."""
+    """Find the spelling of which `name` looks like a typo. The list has one item or none."""
     known = [spelling for spelling in (*dialect.words, *dialect.literals) if len(spelling) > 2]
     swapped = (name[:at] + name[at + 1] + name[at] + name[at + 2 :] for at in range(len(name) - 1))
     exact = [spelling for spelling in swapped if spelling in known]

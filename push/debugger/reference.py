@@ -34,7 +34,7 @@ class Entry:
     spelling: str
     effect: str
     meaning: str
-    origin: str  # a user's `module:name`
+    origin: str  # For a user's instruction, this is its `module:name`.
 
     def __str__(self) -> str:
         text = self.meaning + (f" Declared by {self.origin}." if self.origin else "")
@@ -43,7 +43,7 @@ class Entry:
 
 
 def entries(word: Word, dialect: Dialect) -> Iterator[Entry]:
-    """One for each meaning. In Push1, that can depend on the type."""
+    """Yield an entry for each meaning of a word. In Push1, the meaning can depend on the type."""
     types: dict[tuple[str, str, str], list[str]] = {}
     for stack, instruction in word.variants.items():
         origin = reference_to(instruction.function) if instruction.foreign else ""
@@ -67,7 +67,7 @@ def _effect(instruction: Instruction, own: int) -> str:
 
 
 def describe(topic: str, dialect: str | None = None) -> str:
-    """Help on an instruction, an operation (`yank`) or a type (`boolean`), from any dialect."""
+    """Explain an instruction, an operation (`yank`) or a type (`boolean`) of any dialect."""
     name = fold(topic)
     dialects = sorted(DIALECTS.values(), key=lambda each: each.name != dialect)
     for each in dialects:
@@ -85,7 +85,7 @@ def _of_type(name: str, dialect: Dialect) -> str:
 
 
 def listing(dialect: Dialect) -> str:
-    """Every spelling."""
+    """List the spellings of all the dialect's instructions."""
     return _listed(list(dialect.words.values()), dialect)
 
 
@@ -95,7 +95,7 @@ def _listed(words: list[Word], dialect: Dialect) -> str:
 
 
 def markdown() -> str:
-    """The manual's page."""
+    """Write the manual's page on the instructions."""
     lines = [_PREFACE]
     for dialect in DIALECTS.values():
         lines += [f"## {dialect.name}", "", "| Instruction | Stack effect | Meaning |"]

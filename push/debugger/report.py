@@ -46,7 +46,7 @@ def show_run(
 
 
 def _print_json(state: State) -> None:
-    """Piece by piece: a stack can hold the same large code many times over."""
+    """Print the state piece by piece, since a stack can hold many copies of large code."""
     line = {"stacks": state.stacks, "printed": state.printed, "steps": state.steps}
     line["limits_hit"] = sorted(state.limits_hit)
     line |= {"outputs": state.outputs} if state.outputs else {}

@@ -11,9 +11,9 @@ from push.language.program import Program, first_points
 from push.language.values import START, Words, unpack
 from push.runtime.transfer import StateReader
 
-SEEN = 8  # items of each stack
-_LONGEST = 50  # points of code, or items of a sequence: more than a trace shows
-_PRINTED = 24  # characters
+SEEN = 8  # This many items of each stack can be seen.
+_LONGEST = 50  # A trace shows fewer points of code, or items of a sequence, than this.
+_PRINTED = 24  # This many characters of the printed text are shown.
 
 
 class _Tops:
@@ -30,28 +30,29 @@ class _Tops:
 
 
 class StackPreview(StateReader):
-    """A lone case's view of the machine. Long code and sequences are cut short."""
+    """A view of a machine that runs a single case. Long code and sequences are cut short."""
 
     def __init__(self, memory: Memory, dialect: Dialect) -> None:
         super().__init__(cast(Memory, _Tops(memory)), dialect, 0)
         self._whole = memory
 
     def top(self, stack: int) -> list[Any]:
-        """A data stack's top items, bottom first."""
+        """Return a data stack's top items, bottom first."""
         if stack == CODE:
             return [self.code(root) for root in self._memory.stack(CODE).tolist()]
         return self._values(stack)
 
     def signature(self, stack: int) -> tuple[int, bytes]:
-        """Something that changes whenever the stack's depth or top items do."""
+        """Return a value that changes whenever the stack's depth or top items do."""
         handles = self._whole.stack(stack)
         return len(handles), handles[-SEEN:].tobytes()
 
     def upcoming(self) -> Program:
-        """The point that runs next."""
+        """Return the point that runs next."""
         return self.code(int(self._whole.stack(EXEC)[-1]) & START)
 
     def code(self, root: int) -> Program:
+        """Return the first points of the code that starts at this node of the heap."""
         nodes = self._whole.nodes
         nodes = first_points(nodes[root : root + nodes[root]["size"]], _LONGEST)
         if self._whole.m["clojush"]:
@@ -59,12 +60,12 @@ class StackPreview(StateReader):
         return Program(nodes, self._dialect)
 
     def outputs(self) -> dict[int, int]:
-        """The handle of the printed text, and of each register."""
+        """Return the handle of the printed text, and of each register."""
         words = self._whole.stack(OUTPUTS).tolist()
         return dict(zip(words[::2], words[1::2], strict=True))
 
     def output(self, output: int, handle: int) -> Any:
-        """A register's value, or the end of the printed text."""
+        """Return a register's value, or the end of the printed text."""
         if output != PRINTED:
             return self._data(np.array([handle]), output_stack(output))[0]
         word = int(self._words(np.array([handle]))[0])
@@ -76,5 +77,5 @@ class StackPreview(StateReader):
         if stack not in SEQUENCES:
             return super()._data(handles, stack)
         words = self._words(handles)
-        words = words & START | np.minimum(words >> 32, _LONGEST) << 32
+        words = (words & START) | (np.minimum(words >> 32, _LONGEST) << 32)
         return unpack(words, stack, self._whole.words)

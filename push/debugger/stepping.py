@@ -24,7 +24,7 @@ def run_until(m: Machine, last: int, first: int, stops: Nodes, watched: NDArray[
     while depth(m, EXEC):
         node = nodes(m)[peek(m, EXEC, 0)]
         op = node["op"]
-        if op >= LIST:  # not a continuation, which takes no step
+        if op >= LIST:  # Lower opcodes are continuations, which take no step.
             if m.steps >= last:
                 return True
             if m.steps >= first and m.row != QUOTING:

@@ -41,16 +41,19 @@ class Atoms:
 
     @cached_property
     def texts(self) -> tuple[str, ...]:
-        """The entries without their weights."""
+        """The texts of the entries, without their weights."""
         return tuple(_weighed(entry)[0] for entry in self.entries)
 
     @cached_property
     def weights(self) -> tuple[float, ...]:
+        """The weight of each entry."""
         return tuple(_weighed(entry)[1] for entry in self.entries)
 
     @cached_property
     def table(self) -> NDArray[np.void]:
-        dialect, largest = dialect_named(self.dialect), max(self.weights, default=1)
+        """The entries as compiled code draws from them. Their literals are never freed."""
+        dialect = dialect_named(self.dialect)
+        largest = max(self.weights, default=1)
         entries = zip(self.texts, self.weights, strict=True)
         return np.array([(*_row(text, dialect), w / largest) for text, w in entries], ATOM)
 
@@ -61,7 +64,7 @@ class Atoms:
         return tuple(dict.fromkeys(text for text, op in entries if op >= FIRST_WORD))
 
     def with_close(self) -> "Atoms":
-        """These atoms as Plushy genes: unless given, `close` is as common as blocks are opened."""
+        """Add Plushy's `close` gene if it is missing, as often as other genes open blocks."""
         entries = zip(self.table["op"].tolist(), self.weights, strict=True)
         blocks = sum(WORDS[op].blocks * weight for op, weight in entries if op >= FIRST_WORD)
         if not blocks or LIST in self.table["op"]:
@@ -71,7 +74,7 @@ class Atoms:
 
 @lru_cache(maxsize=64)
 def enabled_atoms(dialect: str, instructions: tuple[str, ...] | None) -> NDArray[np.void]:
-    """What a running program's `rand` draws code from; by default, every built-in instruction."""
+    """Return the table that `rand` draws code from. None stands for all built-in instructions."""
     if instructions is None:
         words = dialect_named(dialect).words.values()
         instructions = tuple(word.spelling for word in words if not word.foreign)
@@ -120,7 +123,7 @@ def _atom(text: str, dialect: Dialect) -> tuple[int, int]:
     except ValueError as error:
         _refuse_other_dialect(text, dialect)
         raise PushError(f"atom {text!r}: {error}") from None
-    if op == LITERAL + NAME and value < 0:  # far more often a misspelt instruction than a name
+    if op == LITERAL + NAME and value < 0:  # This is far more often a typo than a name.
         _refuse_other_dialect(text, dialect)
         raise unknown(f"{dialect.name} instruction", text, [*dialect.words, *dialect.literals])
     return op, -value if op == LITERAL + BOOLEAN else value

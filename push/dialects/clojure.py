@@ -39,13 +39,15 @@ _NEGLIGIBLE = math.nextafter(1e-10, 0)
 
 
 def left_out(symbol: str) -> str | None:
-    """The family of a Clojush instruction that is not supported."""
+    """Return the symbol's family, if it is a Clojush instruction that is not supported."""
     return next((name for name, words in _LEFT_OUT.items() if re.fullmatch(words, symbol)), None)
 
 
 @dataclass(frozen=True, eq=False)
 class ClojureDialect(Dialect):
-    _spelt: set[int] = field(default_factory=set)  # the words that compiled code can print
+    """A dialect that also has characters, strings, vectors and output registers."""
+
+    _spelt: set[int] = field(default_factory=set)  # Compiled code can print these opcodes.
 
     def read_atom(self, text: str, held: list[pool.Literal] | None = None) -> Atom:
         if text in self.words:

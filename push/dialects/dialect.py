@@ -28,25 +28,27 @@ from push.language.opcodes import (
 from push.language.options import Options
 from push.language.tree import Nodes
 
-Atom = tuple[int, int]  # a node's opcode and value
+Atom = tuple[int, int]  # This is a node's opcode and its value.
 TRUE, FALSE = (LITERAL + BOOLEAN, -1), (LITERAL + BOOLEAN, 0)
 
-CLOJURE_LITERALS = '"', "\\", "["  # how strings, characters and vectors start
+CLOJURE_LITERALS = '"', "\\", "["  # Strings, characters and vectors start with these.
 
 INPUT_SPELLING = re.compile(r"in([1-9][0-9]{0,8})")
 _CONTINUATIONS = {AFTER_DO: "<after-do>", AFTER_MAP: "<after-map>"}
 
 
 def float_word(number: float) -> int:
-    """A float's bits. Push has no negative zero."""
+    """Return a float's bits as an integer. Push has no negative zero."""
     return int(struct.unpack("q", struct.pack("d", number + 0.0))[0])
 
 
 def word_float(word: int) -> float:
+    """Return the float that has these bits."""
     return float(struct.unpack("d", struct.pack("q", word))[0])
 
 
 def scalar_atom(value: float) -> Atom:
+    """Return the atom for an integer, a float or a Boolean."""
     if isinstance(value, bool):
         return TRUE if value else FALSE
     return (
@@ -57,17 +59,27 @@ def scalar_atom(value: float) -> Atom:
 
 
 def fold(symbol: str) -> str:
-    """A symbol with its case ignored, such that printing it in either case reads back."""
+    """Put a symbol in lower case, such that it reads back when printed in either case."""
     return symbol.upper().casefold()
 
 
 @dataclass(frozen=True, eq=False)
 class Dialect:
+    """One way to spell Push programs.
+
+    Attributes:
+        name: The name by which users choose it.
+        stacks: The stacks that a state shows.
+        literals: The atom for each symbol that is neither an instruction nor a name.
+        words: The instructions, by their spellings in lower case.
+        defaults: The options whose defaults differ from those of `Options`.
+    """
+
     name: str
-    stacks: tuple[int, ...]  # those that a state shows
-    literals: Mapping[str, Atom]  # symbols that are neither instructions nor names
-    words: dict[str, Word] = field(default_factory=dict)  # by spelling, in lower case
-    defaults: Mapping[str, Any] = field(default_factory=dict)  # where they are not `Options`' own
+    stacks: tuple[int, ...]
+    literals: Mapping[str, Atom]
+    words: dict[str, Word] = field(default_factory=dict)
+    defaults: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def formal(self) -> bool:
@@ -79,7 +91,7 @@ class Dialect:
         return pool.literals_in(nodes)
 
     def options(self, **given: Any) -> Options:
-        """As `Options.of`, with this dialect's defaults."""
+        """Make options from keywords as `Options.of` does, but with this dialect's defaults."""
         defaults = {key: value for key, value in self.defaults.items() if given.get(key) is None}
         return Options.of(**given | defaults)
 
@@ -90,9 +102,11 @@ class Dialect:
     def add(
         self, spelling: str, variants: Mapping[int, Instruction], opcode: int | None = None
     ) -> None:
+        """Add a spelling, with the instruction that it stands for on each of its types."""
         self.words[fold(spelling)] = vocabulary.add_word(fold(spelling), variants, opcode)
 
     def cased(self, symbol: str) -> str:
+        """Put a symbol in the case in which this dialect prints it."""
         return symbol.upper() if self.formal else symbol
 
     def read_atom(self, text: str, held: list[pool.Literal] | None = None) -> Atom:
@@ -113,10 +127,12 @@ class Dialect:
         return self.read_input(symbol) or (LITERAL + NAME, vocabulary.name_number(symbol))
 
     def read_input(self, symbol: str) -> Atom | None:
+        """Return the atom for a symbol such as `in1`, or None for any other."""
         match = INPUT_SPELLING.fullmatch(symbol)
         return (INPUT, int(match[1]) - 1) if match else None
 
     def atom_text(self, op: int, value: int) -> str:
+        """Return the text of the atom that has this opcode and value."""
         if op == LITERAL + INTEGER:
             return str(value)
         if op == LITERAL + FLOAT:

@@ -1,4 +1,4 @@
-"""Values from the text of their literals."""
+"""Reading a program's inputs from text, and giving them the types that it was saved with."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -25,13 +25,13 @@ _STACKS = {STACK_NAMES[stack]: stack for stack in DATA}
 
 
 def read_items(text: str, dialect: str) -> tuple[Program, ...]:
-    """Each top-level item of a text."""
-    whole = parse(text, dialect)  # first alone, so that an error shows the text as it was given
+    """Parse each top-level item of a text as a program of its own."""
+    whole = parse(text, dialect)  # An error here shows the text as it was given.
     return parse(f"({text}\n)", dialect).members if whole.is_list else (whole,)
 
 
 def value_on(stack: int, item: Program) -> Any:
-    """What the item puts on that stack, if it is a literal of that type; or else None."""
+    """Return the item's value if it is a literal for that stack, and otherwise None."""
     op = borrow_nodes([item])[0]["op"]
     if op != LITERAL + stack and not (op == EMPTY_VECTOR and stack in VECTORS):
         return None
@@ -74,7 +74,7 @@ def _as_type(value: Any, name: str, kind: str) -> Any:
 
 
 def read_input(text: str, dialect: str) -> Any:
-    """The value of an input, written as a literal of the dialect."""
+    """Read the value of an input that is written as a literal of the dialect."""
     refusal = f"the input {text!r:.60} is not one {dialect} literal"
     try:
         item = parse(text, dialect)

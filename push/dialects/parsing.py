@@ -65,7 +65,7 @@ def parse(text: str, dialect: str | None = None) -> Program:
 
 
 def as_program(program: Program | str, dialect: str | None = None) -> Program:
-    """The program itself, or the text parsed. Asking for another dialect reads it again."""
+    """Parse text, or pass a program through. A program of another dialect is read again."""
     if not isinstance(program, Program):
         return parse(program, dialect)
     return program if dialect in (None, program.dialect) else parse(str(program), dialect)
@@ -85,13 +85,13 @@ def _too_large() -> PushError:
 
 
 def _flatten(parsed: Any) -> tuple[list[str], list[int]]:
-    """Each point's text and size, in prefix order. A list's text is empty."""
+    """List each point's text and size, in prefix order. A list's text is empty."""
     points: list[str] = []
     sizes: list[int] = []
     pending = [parsed]
     while pending:
         item = pending.pop()
-        if isinstance(item, int):  # the list that began there has ended
+        if isinstance(item, int):  # The list that began there has ended.
             sizes[item] = len(sizes) - item
             continue
         if isinstance(item, str):
@@ -110,7 +110,7 @@ def _atoms(token: Any) -> list[str]:
 
 
 def _position(atom: str, parsed: Any) -> int:
-    """Where an atom first appears in the text."""
+    """Find where an atom first appears in the text."""
     items = (item for tree in parsed.iter_subtrees_topdown() for item in tree.children)
     tokens = (item for item in items if isinstance(item, str) and atom in _atoms(item))
     first: Any = min(tokens, key=attrgetter("start_pos"))

@@ -44,6 +44,7 @@ class Word:
 
     @property
     def random(self) -> bool:
+        """Whether it draws random numbers."""
         return any(instruction.random for instruction in self.variants.values())
 
     @property
@@ -58,7 +59,7 @@ class Word:
 
     @property
     def stacks(self) -> frozenset[str]:
-        """All that it reads and writes or, for one that does nothing, its own types."""
+        """The stacks that it reads or writes. For one that does nothing, these are its types."""
         return self.reads | self.writes or self._names(lambda _: (OWN,))
 
     def _names(self, stacks: Callable[[Instruction], Iterable[int]]) -> frozenset[str]:
@@ -66,7 +67,7 @@ class Word:
         return frozenset(output_name(stack_on(s, own)) for own, i in variants for s in stacks(i))
 
     def variant(self, row: int) -> tuple[Instruction, int]:
-        """The instruction, and its type, for a row of the dispatch table."""
+        """Return the instruction, and its type, for a row of the dispatch table."""
         stack = row if len(self.variants) > 1 else next(iter(self.variants))
         return self.variants[stack], stack
 
@@ -90,12 +91,12 @@ def add_word(spelling: str, variants: Mapping[int, Instruction], opcode: int | N
 
 
 def on(stacks: Iterable[int], instruction: Instruction) -> dict[int, Instruction]:
-    """Variants that share one instruction."""
+    """Make the variants of a word that runs the same instruction on each of these types."""
     return dict.fromkeys(stacks, instruction)
 
 
 def table_address() -> int:
-    """The dispatch table, in which each new word starts out uncompiled."""
+    """Return the address of the dispatch table, in which each new word starts out uncompiled."""
     if _unlinked:
         uncompiled = address_of(loop.uncompiled, MACHINE_TYPE)
         inherited = address_of(loop.inherited, MACHINE_TYPE)
@@ -119,7 +120,7 @@ def set_spelling(opcode: int, text: int) -> None:
 
 
 def meaning_of(slot: int) -> tuple[Instruction, int]:
-    """The instruction, and its type, at a place in the dispatch table."""
+    """Return the instruction, and its type, at a place in the dispatch table."""
     row, opcode = divmod(slot, OPCODES)
     if slot >= QUOTING and opcode >= LIST:
         return points.quoted, CODE
@@ -145,7 +146,7 @@ _names: list[str] = []
 
 
 def name_number(name: str) -> int:
-    """The number for a name in lower case."""
+    """Return the number that stands for a name in lower case."""
     if _NUMBERED.fullmatch(name):
         return int(name[1:])
     with _lock:
@@ -156,4 +157,5 @@ def name_number(name: str) -> int:
 
 
 def name_text(number: int) -> str:
+    """Return the name that a number stands for."""
     return f"n{number}" if number >= 0 else _names[~number]

@@ -1,4 +1,4 @@
-"""The buffers behind a machine."""
+"""The buffers that hold a machine's heap and stacks."""
 
 from typing import Any
 
@@ -13,9 +13,10 @@ from push.language.opcodes import DATA, EXEC, OUTPUTS, REGISTERS, STACKS
 from push.language.tree import NODE
 
 EXEC_CAPACITY = 2**22
-CAPACITIES = {EXEC: EXEC_CAPACITY, OUTPUTS: 2 + 2 * REGISTERS * len(DATA)}  # others: depth_limit
-ROOM = 2**22  # words
-_HEADROOM = 2**25  # more than one step can allocate, on operands of a million points each
+# A stack that is not listed here holds as many items as the depth limit allows.
+CAPACITIES = {EXEC: EXEC_CAPACITY, OUTPUTS: 2 + 2 * REGISTERS * len(DATA)}
+ROOM = 2**22  # A run may allocate this many words before the heap is collected.
+_HEADROOM = 2**25  # No step allocates this much, even on operands of a million points each.
 _ARENA = 2 * MOST_LIVE + _HEADROOM
 
 
@@ -50,7 +51,7 @@ class Memory:
             m["capacities"], self._depth_limit = capacities, depth_limit
 
     def stack(self, stack: int) -> NDArray[np.int64]:
-        """A stack's handles, bottom first."""
+        """Return a stack's handles, bottom first."""
         return self._stacks[self._starts[stack] : self._starts[stack] + self.depths[stack]]
 
     def collect(self) -> None:

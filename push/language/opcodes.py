@@ -1,7 +1,7 @@
-"""The numbers that stand for stacks, and the opcodes that compiled code knows by heart.
+"""The numbers that stand for stacks, and the opcodes that are fixed for compiled code.
 
-Other opcodes are given out by `push.dialects.vocabulary`. All belong to one process, so text is
-stored instead.
+Other opcodes are given out by `push.dialects.vocabulary`. An opcode means something only in
+its own process, so files store programs as text.
 """
 
 INTEGER, FLOAT, BOOLEAN, CODE, TYPE, NAME, EXEC = range(7)
@@ -10,48 +10,50 @@ STACK_NAMES = (
     *("integer", "float", "boolean", "code", "type", "name", "exec", "char", "string"),
     *("vector_integer", "vector_float", "vector_boolean", "vector_string"),
 )
-TYPES = (INTEGER, FLOAT, BOOLEAN, CODE, TYPE, NAME)  # what Push1's TYPE stack can hold
+TYPES = (INTEGER, FLOAT, BOOLEAN, CODE, TYPE, NAME)  # Push1's TYPE stack can hold these.
 NUMBERS = (INTEGER, FLOAT)
 VECTORS = (VECTOR_INTEGER, VECTOR_FLOAT, VECTOR_BOOLEAN, VECTOR_STRING)
 SEQUENCES = (STRING, *VECTORS)
 ELEMENTS = dict(zip(SEQUENCES, (CHAR, INTEGER, FLOAT, BOOLEAN, STRING), strict=True))
-DATA = (*NUMBERS, BOOLEAN, CHAR, *SEQUENCES)  # the types whose values can differ between cases
+DATA = (*NUMBERS, BOOLEAN, CHAR, *SEQUENCES)  # Values of these types can differ between cases.
 
 # The bindings are two more stacks, side by side: a name and a type, and the value as code.
 KEYS, BOUND = 13, 14
-OUTPUTS = 15  # the printed text and the registers: an output, its handle, the next output, ...
+OUTPUTS = 15  # It holds the printed text and the registers, as pairs of an output and its handle.
 STACKS = 16
-TYPE_BITS = 4  # a key is name << TYPE_BITS | type
+TYPE_BITS = 4  # A key is (name << TYPE_BITS) | type.
 
 # An output is a stack (its top), a register, or the printed text.
-PRINTED = -1 << TYPE_BITS | STRING
-REGISTERS = 99  # of each type, numbered from 1
+PRINTED = (-1 << TYPE_BITS) | STRING
+REGISTERS = 99  # Each type has this many, numbered from 1.
 
 # Push1's continuations come first: they take no step, and cannot be quoted.
 AFTER_DO, AFTER_MAP = 0, 1
 LIST = 2
-INPUT = 3  # the node's value is the input's index
+INPUT = 3  # The node's value is the input's index.
 EMPTY_VECTOR, NIL = 4, 5
-LITERAL = 16  # + a stack; the node's value is the literal or, for a sequence, its word in the pool
-DEFERRED = 32  # + a stack; a literal made while running, whose value is a handle
-CONVERT = 48  # + the stack that Push1's `convert` takes from
-OUTPUT = 64  # + a stack; the node's value is the register's number
+
+# Adding a stack's number to one of the next four gives an opcode.
+LITERAL = 16  # The node's value is the literal or, for a string or vector, its word in the pool.
+DEFERRED = 32  # This is a literal that was made while running. The node's value is a handle.
+CONVERT = 48  # The stack is the one that Push1's `convert` takes from.
+OUTPUT = 64  # The node's value is the register's number.
 
 # Instructions with a spelling start here, with those that other instructions write into code.
 FIRST_WORD = 80
 INTEGER_POP, CODE_POP, CODE_QUOTE, CODE_RANGE, EXEC_RANGE = range(FIRST_WORD, FIRST_WORD + 5)
 EXEC_WHILE, CODE_WRAP, CODE_CONS = range(FIRST_WORD + 5, FIRST_WORD + 8)
-CLOJUSH_SPELLING = 8  # added to one of those, the same instruction as Clojush spells it
+CLOJUSH_SPELLING = 8  # Adding this to one of those gives Clojush's form of the instruction.
 
-FIGURE_1_START, FIRST_FREE = 96, 142  # the size-fair paper's instructions lie between these
+FIGURE_1_START, FIRST_FREE = 96, 142  # The size-fair paper's instructions lie between these.
 OPCODES = 4096
 
 
 def register(stack: int, number: int) -> int:
-    """The output that `output_<stack><number>` writes."""
-    return number << TYPE_BITS | stack
+    """Return the output that `output_<stack><number>` writes."""
+    return (number << TYPE_BITS) | stack
 
 
 def output_stack(output: int) -> int:
-    """An output's type."""
+    """Return the stack whose type an output has."""
     return output % 2**TYPE_BITS

@@ -9,13 +9,13 @@ _REGISTER = re.compile(f"output_({'|'.join(STACK_NAMES[s] for s in DATA)})([1-9]
 
 
 def register_named(name: str) -> int | None:
-    """The register for a name such as `output_integer1`."""
+    """Return the register that has a name such as `output_integer1`, or None."""
     match = _REGISTER.fullmatch(name)
     return register(STACK_NAMES.index(match[1]), int(match[2])) if match else None
 
 
 def output_named(name: str) -> int:
-    """The output for a stack's name, a register's, or "printed"."""
+    """Return the output that a name means. It is a stack's name, a register's, or "printed"."""
     name = str(name).lower()
     if name in STACK_NAMES:
         return STACK_NAMES.index(name)
@@ -26,7 +26,9 @@ def output_named(name: str) -> int:
 
 
 def output_name(output: int) -> str:
+    """Return the name that `output_named` reads as this output."""
     if output == PRINTED:
         return "printed"
-    stack, number = STACK_NAMES[output_stack(output)], output >> TYPE_BITS
+    stack = STACK_NAMES[output_stack(output)]
+    number = output >> TYPE_BITS
     return f"output_{stack}{number}" if number else stack

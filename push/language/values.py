@@ -1,6 +1,6 @@
 """Push's data as Python values, and as the words that the engine holds.
 
-A string or vector is one word, start | length << 32, that names a run of further words: code
+A string or vector is one word, start | (length << 32), that names a run of further words: code
 points, integers, the bits of floats, Booleans (0 or -1), or the words of strings.
 """
 
@@ -29,14 +29,14 @@ from push.language.opcodes import (
 
 Words: TypeAlias = NDArray[np.int64]
 
-START = 2**32 - 1  # masks the start of a sequence, or of a run of code
+START = 2**32 - 1  # This masks the start of a sequence, or of a run of code.
 _VECTOR_OF: dict[int | None, int] = {ELEMENTS[vector]: vector for vector in VECTORS}
 _PLAIN = {int: INTEGER, float: FLOAT, bool: BOOLEAN, Char: CHAR, str: STRING}
 _TEXT = "utf-32-le", "surrogatepass"
 
 
 def stack_of(value: Any) -> int | None:
-    """The stack for a Python or NumPy value, if it has one. An empty list holds integers."""
+    """Return the stack for a Python or NumPy value, or None. An empty list holds integers."""
     if isinstance(value, bool | np.bool_):
         return BOOLEAN
     if isinstance(value, int | np.integer):
@@ -54,9 +54,10 @@ def stack_of(value: Any) -> int | None:
 
 
 def common_stack(values: Sequence[Any]) -> int | None:
-    """The stack of all these values, if they are plain Python and sound. None proves nothing.
+    """Return the stack that all these values go on, if they are valid plain Python values.
 
-    It is many times quicker than `check_value` on each, which alone can say what is wrong.
+    This is many times quicker than `check_value` on each. A result of None does not mean that a
+    value is wrong: only `check_value` can tell that.
     """
     kind, *others = set(map(type, values)) or [int]
     if others:
@@ -71,11 +72,12 @@ def common_stack(values: Sequence[Any]) -> int | None:
 
 
 def is_vector(value: Any) -> bool:
+    """Tell whether the value is a list, a tuple or an array."""
     return isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim > 0)
 
 
 def check_value(value: Any, place: str, wanted: int | None = None) -> int:
-    """The value's stack, or `wanted` if it can go there unchanged. Raises if neither."""
+    """Return the value's stack, or `wanted` if it can go there. An error starts with `place`."""
     stack = stack_of(value)
     if stack is None:
         raise PushError(
@@ -99,38 +101,43 @@ def check_value(value: Any, place: str, wanted: int | None = None) -> int:
 
 
 def pack(values: Any, stack: int, offset: int = 0) -> tuple[Words, Words]:
-    """A word for each checked value, and the items that they name, to be placed at `offset`."""
+    """Return a word for each checked value, and the items that they expect at `offset`."""
     if stack not in ELEMENTS:
         return _scalar_words(values, stack), np.zeros(0, np.int64)
     lengths = np.fromiter(map(len, values), np.int64, len(values))
     elements = values if stack == STRING else list(itertools.chain.from_iterable(values))
     items = np.concatenate(pack(elements, ELEMENTS[stack], offset + int(lengths.sum())))
-    return offset + np.cumsum(lengths) - lengths | lengths << 32, items
+    return (offset + np.cumsum(lengths) - lengths) | (lengths << 32), items
 
 
 def _scalar_words(values: Sequence[Any], stack: int) -> Words:
     if stack == CHAR:
         return np.frombuffer("".join(values).encode(*_TEXT), "<u4").astype(np.int64)
     if stack == FLOAT:
-        return (np.asarray(values, np.float64) + 0.0).view(np.int64)  # adding 0 clears -0.0
+        return (np.asarray(values, np.float64) + 0.0).view(np.int64)  # Adding 0 clears -0.0.
     words = np.asarray(values, np.int64)
     return -words if stack == BOOLEAN else words
 
 
 def unpack(words: Words, stack: int, items: Words) -> list[Any]:
-    """The inverse of `pack`. Equal words give one object, so copies on a stack take no room."""
+    """Undo `pack`. Equal words give one object, so copies on a stack take no room."""
     if stack == CHAR:
         return list(map(Char, _text(words)))
     if stack not in ELEMENTS:
         numbers = words.view(np.float64) if stack == FLOAT else words
         return list((words != 0 if stack == BOOLEAN else numbers).tolist())
     listed = words.tolist()
-    runs, starts, top, skipped = [items[:0]], {}, 0, 0
-    for word in sorted(set(listed), key=START.__and__):  # parts of one sequence overlap
-        start, stop = word & START, (word & START) + (word >> 32)
-        skipped, top = skipped + max(start - top, 0), max(start, top)
+    runs = [items[:0]]
+    starts = {}
+    top = skipped = 0
+    for word in sorted(set(listed), key=START.__and__):  # The parts of one sequence overlap.
+        start = word & START
+        stop = start + (word >> 32)
+        skipped += max(start - top, 0)
+        top = max(start, top)
         runs.append(items[top:stop])
-        starts[word], top = start - skipped, max(stop, top)
+        starts[word] = start - skipped
+        top = max(stop, top)
     used = np.concatenate(runs)
     elements = _text(used) if stack == STRING else unpack(used, ELEMENTS[stack], items)
     values = {word: elements[at : at + (word >> 32)] for word, at in starts.items()}

@@ -32,7 +32,7 @@ Imports = Annotated[
         "--import",
         metavar="MODULE",
         callback=_import_all,
-        help="A module or .py file that declares your own instructions.",
+        help="Import this module or .py file, which declares your own instructions or functions.",
     ),
 ]
 
@@ -46,7 +46,10 @@ def _show_version(wanted: bool) -> None:
 
 
 Version = Annotated[
-    bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the release.")
+    bool,
+    typer.Option(
+        "--version", callback=_show_version, is_eager=True, help="Show the version and exit."
+    ),
 ]
 
 
@@ -55,6 +58,7 @@ def _before_any_command(version: Version = False) -> None:
 
 
 def new_app(summary: str, no_args_is_help: bool = True) -> typer.Typer:
+    """Make a command that has `--version`, `-h` and plain help."""
     return typer.Typer(
         callback=_before_any_command,
         help=summary,
@@ -68,33 +72,35 @@ def new_app(summary: str, no_args_is_help: bool = True) -> typer.Typer:
 
 def _prepare_streams() -> None:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:  # closed; in this order, each gets its usual descriptor
+        if (
+            getattr(sys, name) is None
+        ):  # It is closed. In this order each gets its usual descriptor.
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 - it lasts for the process
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
-        sys.stdout.reconfigure(errors="backslashreplace")  # as standard error does
+        sys.stdout.reconfigure(errors="backslashreplace")  # Standard error does the same.
 
 
 def entry_point(app: typer.Typer) -> Callable[[], None]:
-    """A `main` that turns bad input into a message and exit status 2."""
+    """Make a `main` function that turns bad input into a message and exit status 2."""
 
     def main() -> None:
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads slow start-up
-        atexit.register(gc.freeze)  # collecting Numba's objects on the way out takes 0.1 s
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads slow start-up.
+        atexit.register(gc.freeze)  # Collecting Numba's objects on the way out takes 0.1 s.
         _prepare_streams()
         try:
             try:
                 app()
             finally:
-                print(end="", flush=True)  # here, where a failure can still be explained
+                print(end="", flush=True)  # Here a failure can still be explained.
         except PushError as error:
             print(f"error: {error}", file=sys.stderr)
             sys.exit(BAD_INPUT)
         except OSError as error:
             if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                 raise
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would flush again as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Otherwise Python flushes again at exit.
             if error.errno == errno.EPIPE:
-                sys.exit(1)  # the reader has all that it wants
+                sys.exit(1)  # The reader has all that it wants.
             print(f"error: cannot write the output: {error.strerror}", file=sys.stderr)
             sys.exit(BAD_INPUT)
 

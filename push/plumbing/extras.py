@@ -8,7 +8,7 @@ from push.errors import PushError
 
 @contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
-    """Around an import: if the library is missing, say which extra has it."""
+    """Wrap an import, so that a missing library gives an error that says which extra has it."""
     try:
         yield
     except ModuleNotFoundError as error:

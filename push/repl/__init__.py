@@ -16,7 +16,7 @@ def start(dialect: str | None, seed: int | None) -> int:
         seed = whole_number("seed", seed, 0, 2**63 - 1)
     session = Session.empty(dialect, seed)
     if sys.stdin.isatty() and sys.stdout.isatty():
-        from push.repl.terminal import converse
+        from push.repl.terminal import run_repl
     else:
-        from push.repl.piped import converse
-    return converse(session)
+        from push.repl.piped import run_repl
+    return run_repl(session)

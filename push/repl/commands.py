@@ -30,7 +30,7 @@ _COMMAND = re.compile(r"\s*(?::(\S*)|(help|quit|exit)(?!\S))(.*)", re.DOTALL | r
 
 
 def respond(session: Session, line: str, console: Console) -> Session:
-    """The session after a line, or after several that were pasted together."""
+    """Answer a line, or several that were pasted together, and return the new session."""
     if has_header(line):
         return _open_text(session, line, console).after(session)
     for entry in split_commands(line):
@@ -40,7 +40,8 @@ def respond(session: Session, line: str, console: Console) -> Session:
 
 def _respond(session: Session, line: str, console: Console) -> Session:
     if match := _COMMAND.fullmatch(line):
-        name, text = (match[1] or match[2] or "").lower(), match[3].strip()
+        name = (match[1] or match[2] or "").lower()
+        text = match[3].strip()
         name = catalog.SHORT.get(name, name)
         if name not in _ACTIONS:
             raise unknown("command", f":{name}", (f":{each}" for each in _ACTIONS))
@@ -82,11 +83,12 @@ def _stacks(session: Session, text: str, console: Console) -> Session:
     if not text:
         running.show(state, console)
         return session
-    stack, known = text.lower(), session_file.stack_names(session.dialect)
+    stack = text.lower()
+    known = session_file.stack_names(session.dialect)
     if stack not in known:
         raise unknown("stack", text, known)
     items = state.stacks.get(stack, [])
-    for index, item in enumerate(items):  # with the depth that yank takes
+    for index, item in enumerate(items):  # Each is shown with the depth that yank takes.
         whole = visible(item_text(item, stack, state.dialect))
         console.say(f"{len(items) - 1 - index:>5}  {whole}")
     if not items:
@@ -128,9 +130,12 @@ def _limits(session: Session, text: str, console: Console) -> Session:
         if value and value.lower() != "default":
             options[name] = getattr(Options.of(**{name: _option_value(name, value)}), name)
         if name == "instructions":
-            enabled_atoms(session.dialect, options.get(name))  # refuses unknown ones
-        session, shown = replace(session, options=options) if value else session, (name,)
-    settings = dialect_named(session.dialect).options(**(running.TYPED | session.options))
+            enabled_atoms(session.dialect, options.get(name))  # This refuses unknown ones.
+        session = replace(session, options=options) if value else session
+        shown = (name,)
+    settings = dialect_named(session.dialect).options(
+        **(running.TYPED_LINE_OPTIONS | session.options)
+    )
     for name in shown:
         console.say(f"{name:<14}{_option_text(name, getattr(settings, name))}")
     return session
@@ -198,8 +203,10 @@ def _open_text(session: Session, text: str, console: Console) -> Session:
         return replace(session, state=state, settled=True, options=header.options, last=None)
     saved = loads(text)
     if not saved.has_header and session.settled and saved.program.dialect == "push1":
-        saved = loads(text, session.dialect)  # nothing in it says otherwise
-    limits = {key: value for key, value in saved.options.items() if key not in running.TYPED}
+        saved = loads(text, session.dialect)  # Nothing in the file says otherwise.
+    limits = {
+        key: value for key, value in saved.options.items() if key not in running.TYPED_LINE_OPTIONS
+    }
     if header.dialect:
         session = running.in_dialect(session, header.dialect, console)
     inputs = tuple(as_declared(session.state.inputs, saved.extras.get("inputs")))
@@ -218,7 +225,7 @@ def _path(text: str) -> str:
 def _import(session: Session, text: str, console: Console) -> Session:
     name = Path(_path(text)).stem if _path(text).endswith(".py") else text
     if any(each.function.__module__ == name for each in users_instructions().values()):
-        sys.modules.pop(name, None)  # so that an edited file is read again
+        sys.modules.pop(name, None)  # An edited file must be read again.
     import_module(_path(text))
     names = dict.fromkeys(each.name for each in users_instructions().values())
     console.say(f"your instructions: {' '.join(names) or 'none'}")

@@ -7,15 +7,15 @@ from push.debugger.explaining import same_operation, spelt_like
 from push.dialects import DIALECTS, dialect_named
 from push.dialects.dialect import CLOJURE_LITERALS, fold
 from push.errors import PushError, unknown
-from push.repl.running import arrive, breakpoints, debugger_for, with_line
+from push.repl.running import breakpoints, debugger_for, show_position, with_line
 from push.repl.session import Console, Session
 
-_MOST_SHOWN = 50  # `:step` with a larger count moves without tracing
+_MOST_SHOWN = 50  # With a larger count, `:step` moves without tracing.
 
 
 def debug(session: Session, text: str, console: Console) -> Session:
     session = _from_start(session, text, console)
-    return arrive(session, debugger_for(session, console), console)
+    return show_position(session, debugger_for(session, console), console)
 
 
 def trace(session: Session, text: str, console: Console) -> Session:
@@ -24,7 +24,7 @@ def trace(session: Session, text: str, console: Console) -> Session:
     debugger = debugger_for(session, console)
     for step in debugger.trace():
         console.say(step)
-    return arrive(session, debugger, console)
+    return show_position(session, debugger, console)
 
 
 def _from_start(session: Session, text: str, console: Console) -> Session:
@@ -34,30 +34,31 @@ def _from_start(session: Session, text: str, console: Console) -> Session:
 
 
 def step(session: Session, text: str, console: Console) -> Session:
-    debugger, count = _paused(session, console), _count(text)
+    debugger = _paused(session, console)
+    count = _count(text)
     if count > _MOST_SHOWN:
         debugger.step(count)
     else:
         for _, taken in zip(range(count), debugger.trace(), strict=False):
             console.say(taken)
-    return arrive(session, debugger, console)
+    return show_position(session, debugger, console)
 
 
 def back(session: Session, text: str, console: Console) -> Session:
-    return arrive(session, _paused_or_ended(session, console).back(_count(text)), console)
+    return show_position(session, _paused_or_ended(session, console).back(_count(text)), console)
 
 
 def resume(session: Session, text: str, console: Console) -> Session:
-    return arrive(session, _paused(session, console).resume(breakpoints(session)), console)
+    return show_position(session, _paused(session, console).resume(breakpoints(session)), console)
 
 
 def rewind(session: Session, text: str, console: Console) -> Session:
     debugger = _paused_or_ended(session, console)
-    return arrive(session, debugger.rewind(breakpoints(session)), console)
+    return show_position(session, debugger.rewind(breakpoints(session)), console)
 
 
 def stop(session: Session, text: str, console: Console) -> Session:
-    return arrive(session, _paused(session, console), console, stop=True)
+    return show_position(session, _paused(session, console), console, stop=True)
 
 
 def _paused(session: Session, console: Console) -> Debugger:
@@ -94,7 +95,7 @@ def _check_breakpoint(name: str, session: Session, console: Console) -> None:
     dialects = [dialect_named(session.dialect)] if session.settled else list(DIALECTS.values())
     if any(name in dialect.words for dialect in dialects):
         return
-    Debugger("", dialect=session.dialect).resume([name])  # refuses what is not an atom
+    Debugger("", dialect=session.dialect).resume([name])  # This refuses what is not an atom.
     if alike := same_operation(name, dialects[0]) or spelt_like(name, dialects[0]):
         console.note(f"`{name}` is not an instruction; did you mean `{alike[0]}`?")
 

@@ -37,7 +37,7 @@ _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?")
 
 
 class _History(FileHistory):
-    """Kept between sessions, where the home folder allows."""
+    """The lines typed so far. They are kept between sessions if their file can be written."""
 
     def load_history_strings(self) -> Iterable[str]:
         with suppress(OSError):
@@ -50,9 +50,12 @@ class _History(FileHistory):
 
 
 class Editor(Completer, Lexer):
+    """Reads lines at a prompt, and completes and colours them for the session's dialect."""
+
     def __init__(self) -> None:
-        self.dialects: Mapping[str, Dialect] = {}  # until the engine has loaded
-        self._session, self._shown = Session.empty(), False
+        self.dialects: Mapping[str, Dialect] = {}  # It is empty until the engine has loaded.
+        self._session = Session.empty()
+        self._shown = False
         keys = KeyBindings()
         keys.add("enter", filter=~is_searching)(_enter)
         self._prompt: PromptSession[str] = PromptSession(
@@ -68,7 +71,7 @@ class Editor(Completer, Lexer):
         )
 
     def read(self, session: Session, once_shown: Callable[[], None]) -> str:
-        """The next line. `once_shown` is called when the very first prompt is on the screen."""
+        """Read a line. `once_shown` is called when the very first prompt is on the screen."""
 
         def rendered(app: object) -> None:
             if not self._shown:
@@ -80,7 +83,7 @@ class Editor(Completer, Lexer):
             self._prompt.app.after_render += rendered
         return self._prompt.prompt([("bold", session.prompt)])
 
-    def _in_play(self) -> list[Dialect]:
+    def _possible_dialects(self) -> list[Dialect]:
         session = self._session
         return [
             d for d in self.dialects.values() if d.name == session.dialect or not session.settled
@@ -101,9 +104,11 @@ class Editor(Completer, Lexer):
     def _kind(self, symbol: str) -> str:
         if symbol.startswith(":") and symbol[1:] in COMMANDS:
             return "command"
-        if any(symbol in dialect.words for dialect in self._in_play()):
+        if any(symbol in dialect.words for dialect in self._possible_dialects()):
             return "instruction"
-        literal = _NUMBER.fullmatch(symbol) or any(symbol in d.literals for d in self._in_play())
+        literal = _NUMBER.fullmatch(symbol) or any(
+            symbol in d.literals for d in self._possible_dialects()
+        )
         return "literal" if literal else "name"
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
@@ -121,7 +126,7 @@ class Editor(Completer, Lexer):
             yield Completion(choice, -len(word), display_meta=choices[choice])
 
     def _choices(self, command: str) -> dict[str, str]:
-        """Each word that could come next, and what it means."""
+        """Map each word that could come next to its meaning."""
         if command == ":":
             return {f":{name}": meaning for name, (_, meaning) in COMMANDS.items()}
         state = self._session.state
@@ -129,7 +134,7 @@ class Editor(Completer, Lexer):
         if command in fixed:
             return dict.fromkeys(fixed[command], "")
         choices = {name: "a bound name" for name, _ in state.bindings}
-        for dialect in self._in_play():
+        for dialect in self._possible_dialects():
             for spelling, word in list(dialect.words.items()):
                 choices[dialect.cased(spelling)] = next(iter(word.variants.values())).meaning
             choices = dict.fromkeys(map(dialect.cased, dialect.literals), "") | choices

@@ -12,7 +12,7 @@ TOKEN = re.compile(
 
 
 def still_open(text: str, depth: int = 0) -> int:
-    """How many brackets are open after the text. One closed too many ends the input: 0."""
+    """Count the brackets that are open after the text. Closing one too many counts as none."""
     for token in TOKEN.finditer(text):
         depth += (token.lastgroup == "open") - (token.lastgroup == "close")
         if depth < 0:
@@ -21,9 +21,10 @@ def still_open(text: str, depth: int = 0) -> int:
 
 
 def split_commands(text: str) -> list[str]:
-    """The text in pieces: each command by itself, and the code between them."""
+    """Split the text into pieces: each command by itself, and the code between them."""
     pieces: list[list[str]] = []
-    depth, in_command = 0, True
+    depth = 0
+    in_command = True
     for line in text.split("\n"):
         if not depth and (in_command or line.lstrip().startswith(":")):
             if pieces and not line.strip():

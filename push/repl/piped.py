@@ -12,9 +12,10 @@ from push.repl.session import Console, Quit, Session
 from push.saving.header import has_header
 
 
-def converse(session: Session) -> int:
-    """Go on past a bad line, as the terminal does, but end with the status for bad input."""
-    console, status = Console(), 0
+def run_repl(session: Session) -> int:
+    """Answer each line of standard input. A bad line does not stop this, but sets the status."""
+    console = Console()
+    status = 0
     for number, text in _entries():
         try:
             session = respond(session, text, console)
@@ -29,16 +30,20 @@ def converse(session: Session) -> int:
 
 
 def _entries() -> Iterator[tuple[int, str]]:
-    """Each line and its number, with those that follow it while a parenthesis is open."""
+    """Yield each line's number and text, joined to later lines while a parenthesis is open."""
     with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as file:
         try:
             lines = enumerate(iter(lambda: file.readline(MAX_CHARACTERS + 1), ""), 1)
             for number, line in lines:
                 # A saved file must be read whole, with its dialect and limits.
-                whole, parts, depth, length = has_header(line), [line], still_open(line), len(line)
+                whole = has_header(line)
+                parts = [line]
+                depth = still_open(line)
+                length = len(line)
                 while (whole or depth) and length <= MAX_CHARACTERS and (more := next(lines, None)):
                     parts.append(more[1])
-                    depth, length = still_open(more[1], depth), length + len(more[1])
+                    depth = still_open(more[1], depth)
+                    length += len(more[1])
                 if length > MAX_CHARACTERS:
                     raise PushError(f"input line {number} is over {MAX_CHARACTERS:,} characters")
                 yield number, "".join(parts)

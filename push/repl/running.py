@@ -22,38 +22,41 @@ from push.repl.session import Console, Replay, Session
 from push.runtime.running import seed_or_drawn
 
 # A typed line is not a whole program: it would only pile up on CODE, and push the inputs again.
-TYPED = {"push_code": False, "push_inputs": False}
+TYPED_LINE_OPTIONS = {"push_code": False, "push_inputs": False}
 
 
 def run_line(session: Session, text: str, console: Console) -> Session:
-    session, first = run_last(with_line(session, text, console), console), text.split()[0].lower()
+    """Run a typed line of code, up to its end or a breakpoint."""
+    session = run_last(with_line(session, text, console), console)
+    first = text.split()[0].lower()
     if first in COMMANDS and first in map(str.lower, session.state.stacks.get("name", [])[-9:]):
         console.note(f"for the command, type :{first}")
     return session
 
 
 def with_line(session: Session, text: str, console: Console) -> Session:
-    """The session with the text as its line to run."""
+    """Parse the text, and make it the session's line to run."""
     program = parse(text, session.dialect if session.settled else None)
-    return with_program(session, program, TYPED | session.options, console)
+    return with_program(session, program, TYPED_LINE_OPTIONS | session.options, console)
 
 
 def with_program(
     session: Session, program: Program, options: dict[str, Any], console: Console
 ) -> Session:
+    """Make the program the session's line to run, and settle on its dialect if it shows one."""
     refuse_if_paused(session)
-    if program.dialect != session.dialect or _is_telling(program):
+    if program.dialect != session.dialect or _shows_its_dialect(program):
         session = in_dialect(session, program.dialect, console)
     replay = Replay(program, session.state, seed_or_drawn(session.seed), options)
-    return replace(session, last=replay, seed=_following(session.seed))
+    return replace(session, last=replay, seed=_next_seed(session.seed))
 
 
-def _following(seed: int | None) -> int | None:
+def _next_seed(seed: int | None) -> int | None:
     return None if seed is None else (seed + 1) % 2**63
 
 
-def _is_telling(program: Program) -> bool:
-    """Whether it has an instruction or a type literal, and so shows which dialect is meant."""
+def _shows_its_dialect(program: Program) -> bool:
+    """Tell whether the program has an instruction or a type, which shows its dialect."""
     ops = set(borrow_nodes([program])["op"].tolist())
     return any(op == LITERAL + TYPE or (op >= FIRST_WORD and not WORDS[op].foreign) for op in ops)
 
@@ -65,7 +68,8 @@ def refuse_if_paused(session: Session) -> None:
 
 def in_dialect(session: Session, name: str, console: Console) -> Session:
     """Settle on a dialect. Values carry over where it has their stack; code does not."""
-    dialect, old = dialect_named(name), session.state
+    dialect = dialect_named(name)
+    old = session.state
     if dialect.name == old.dialect:
         return replace(session, settled=True)
     shared = {STACK_NAMES[stack] for stack in dialect.stacks} - {"code", "exec"}
@@ -85,18 +89,18 @@ def in_dialect(session: Session, name: str, console: Console) -> Session:
 
 
 def debugger_for(session: Session, console: Console) -> Debugger:
-    """A debugger on the session's last line, at the step where it is paused, or at the start."""
+    """Make a debugger for the last line, at the step where it is paused or else at the start."""
     last = session.last
     if last is None:
         raise PushError("there is no line to go through; give one: :debug (2 3 +)")
-    inputs, origin = last.origin.inputs, last.origin
-    debugger = Debugger(last.program, inputs, state=origin, seed=last.seed, **last.options)
+    origin = last.origin
+    debugger = Debugger(last.program, origin.inputs, state=origin, seed=last.seed, **last.options)
     debugger.stop = console.stop
     return debugger.go_to(session.paused_at or 0).forget_notes()
 
 
 def breakpoints(session: Session) -> Iterator[str]:
-    """Those that mean something in the session's dialect."""
+    """Yield the breakpoints that mean something in the session's dialect."""
     for text in session.breakpoints:
         with suppress(PushError):
             parse(text, session.dialect)
@@ -105,10 +109,12 @@ def breakpoints(session: Session) -> Iterator[str]:
 
 def run_last(session: Session, console: Console) -> Session:
     debugger = debugger_for(session, console).resume(breakpoints(session), here=True)
-    return arrive(session, debugger, console)
+    return show_position(session, debugger, console)
 
 
-def arrive(session: Session, debugger: Debugger, console: Console, stop: bool = False) -> Session:
+def show_position(
+    session: Session, debugger: Debugger, console: Console, stop: bool = False
+) -> Session:
     """Show where the debugger has got to, and pause or end there."""
     state = debugger.state
     if not debugger.finished and not stop:
@@ -120,7 +126,7 @@ def arrive(session: Session, debugger: Debugger, console: Console, stop: bool = 
     notes += limit_notes(state, debugger.options, lambda option: f":limits {option} N")
     if session.paused_at is not None:
         console.say(f"{'Stopped' if stop else 'Ended'} after {counted(state.steps, 'step')}.")
-    if not debugger.finished or "steps" in state.limits_hit:  # the rest must not run later
+    if not debugger.finished or "steps" in state.limits_hit:  # The rest must not run later.
         stacks = {stack: [] if stack == "exec" else items for stack, items in state.stacks.items()}
         state = replace(state, stacks=stacks, pending=[], quoting=False, quoting_name=False)
     state = replace(state, limits_hit=set())

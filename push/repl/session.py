@@ -28,14 +28,28 @@ class Replay:
 
 @dataclass(frozen=True)
 class Session:
-    state: State  # after the last line that ended
-    settled: bool  # until then, the first instruction typed chooses the dialect
-    seed: int | None  # for the next line; None draws one
-    preset: str | None  # the dialect asked for on the command line
+    """The REPL's memory after some line.
+
+    Attributes:
+        state: The state after the last line that ran to its end.
+        settled: Whether the dialect is chosen. Until it is, the first instruction chooses it.
+        seed: The seed for the next line, or None to draw one.
+        preset: The dialect that the command line asked for, if any.
+        options: The options that `:limits` has set.
+        breakpoints: The atoms before which a line pauses.
+        last: The last line, for running it again.
+        paused_at: How many steps into that line the session is paused, if it is.
+        earlier: The sessions that `:undo` leads back to, oldest first.
+    """
+
+    state: State
+    settled: bool
+    seed: int | None
+    preset: str | None
     options: dict[str, Any] = field(default_factory=dict)
     breakpoints: tuple[str, ...] = ()
     last: Replay | None = None
-    paused_at: int | None = None  # steps into `last`
+    paused_at: int | None = None
     earlier: tuple[Session, ...] = ()
 
     @classmethod
@@ -52,8 +66,8 @@ class Session:
         return f"{self.dialect if self.settled else 'push'}{step}> "
 
     def after(self, before: Session) -> Session:
-        """This session, such that `:undo` leads back to `before`."""
-        if before.paused_at is not None:  # a whole run is undone at once
+        """Return a copy of this session from which `:undo` leads back to `before`."""
+        if before.paused_at is not None:  # A whole run is undone at once.
             return replace(self, earlier=before.earlier)
         return replace(self, earlier=(*before.earlier, replace(before, earlier=()))[-MOST_UNDONE:])
 

@@ -32,6 +32,7 @@ def input_texts(state: State) -> list[str]:
 
 
 def save(path: str, session: Session) -> None:
+    """Write a session's state and options. An existing file must be a saved session."""
     state = session.state
     code = [*state.stacks.get("code", []), *state.bindings.values()]
     others = sum(len(items) for stack, items in state.stacks.items() if stack != "code")
@@ -50,12 +51,14 @@ def save(path: str, session: Session) -> None:
 
 
 def loads(text: str) -> State:
+    """Read the state from a saved session's text."""
     header = read_header(text)
     extras: dict[str, Any] = {k: header.extras.get(k, kind()) for k, kind in _IN_HEADER.items()}
     for key, kind in _IN_HEADER.items():
         if not isinstance(extras[key], kind):
             raise PushError(f"its `{key}` line cannot be {extras[key]!r:.60}")
-    state, inputs = State({}, header.dialect or "", **extras), []
+    state = State({}, header.dialect or "", **extras)
+    inputs = []
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if line and not line.startswith(";"):
             try:
@@ -65,14 +68,15 @@ def loads(text: str) -> State:
                 raise PushError(f"line {number}: {problem}") from None
     # The engine checks that all of it fits, and gives it back in its usual form.
     options = header.options | {"push_code": False, "push_inputs": False, "step_limit": 1}
-    calm = replace(state, quoting=False)  # or the empty program would be quoted
+    calm = replace(state, quoting=False)  # Otherwise the empty program would be quoted.
     return replace(run("", inputs, dialect=state.dialect, state=calm, **options), **extras)
 
 
 def _read_line(line: str, state: State) -> list[Any]:
     """Put the line's items in the state, or return them if they are inputs."""
     label, colon, text = line.partition(": " if ": " in line else ":")
-    words, known = label.lower().split(), stack_names(state.dialect)
+    words = label.lower().split()
+    known = stack_names(state.dialect)
     is_binding = len(words) == 3 and words[0] == "bound" and words[1] in known
     if not colon or not (is_binding or len(words) == 1):
         raise PushError("expected a stack's name, a colon, and its items")

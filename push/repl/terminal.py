@@ -23,26 +23,27 @@ Result = TypeVar("Result")
 _GREETING = "Push. Try (2 3 +). :help lists the commands, and Ctrl-D leaves."
 
 
-def converse(session: Session) -> int:
+def run_repl(session: Session) -> int:
+    """Prompt for lines and answer them until the user leaves. Return the exit status."""
     editor = Editor()
     print(_GREETING)
     while True:
         try:
-            with patch_stdout(raw=True):  # the notice of compiling appears above the prompt
+            with patch_stdout(raw=True):  # The notice of compiling appears above the prompt.
                 line = editor.read(session, once_shown=lambda: _warm_up(editor))
             session = _answer(session, line, editor)
-        except KeyboardInterrupt:  # at the prompt, it only clears the line
+        except KeyboardInterrupt:  # At the prompt, it only clears the line.
             continue
         except (EOFError, Quit):
             break
     sys.stdout.flush()
     if any(thread.name == __name__ for thread in threading.enumerate()):
-        os._exit(0)  # Python's own shutdown would pull LLVM from under a thread that is using it
+        os._exit(0)  # Python's own shutdown would unload LLVM while that thread is using it.
     return 0
 
 
 def _in_background(work: Callable[[], Result]) -> Future[Result]:
-    """Like an executor's `submit`, except that leaving does not wait for the thread."""
+    """Start work on a thread. Unlike an executor's, the thread does not delay leaving."""
     future: Future[Result] = Future()
 
     def attempt() -> None:
@@ -55,7 +56,7 @@ def _in_background(work: Callable[[], Result]) -> Future[Result]:
     return future
 
 
-_importing = threading.Lock()  # two threads inside one web of imports can deadlock
+_importing = threading.Lock()  # Two threads that import the same modules can deadlock.
 
 
 def _warm_up(editor: Editor) -> None:
@@ -88,6 +89,6 @@ def _answer(session: Session, line: str, editor: Editor) -> Session:
         console.error(error)
     except Quit:
         raise
-    except (Exception, SystemExit):  # a fault in Python code is no reason to lose the user's stacks
+    except (Exception, SystemExit):  # A fault in Python code must not lose the user's stacks.
         traceback.print_exc()
     return session
