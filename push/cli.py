@@ -91,6 +91,14 @@ def run(
             help="Make random code from these instructions only, with blanks between them."
         ),
     ] = None,
+    arithmetic: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Give plain for ordinary 64-bit integers and floats in place of the dialect's "
+            "rules. Give strict to also treat an overflow or an undefined operation as no answer.",
+        ),
+    ] = None,
 ) -> None:
     """Run a program and show the stacks that it leaves.
 
@@ -109,6 +117,7 @@ def run(
         "depth_limit": depth_limit,
         "length_limit": length_limit,
         "instructions": instructions,
+        "arithmetic": arithmetic,
     }
     from push.debugger.report import show_run
     from push.dialects.inputs import read_inputs

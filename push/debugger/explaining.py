@@ -39,7 +39,7 @@ def limit_notes(state: State, options: Options, raising: Callable[[str], str]) -
     for limit in sorted(state.limits_hit):
         option, effect = _LIMITS[limit]
         value = getattr(options, option)
-        if value is None:
+        if value is None or (limit == "number" and options.arithmetic):
             yield "a number was clamped to its type's 64-bit range"
         else:
             whole = int(value) if 1 <= value < 2**63 and value == int(value) else value

@@ -27,6 +27,11 @@ from push.saving.header import has_header, read_header
 from push.saving.program_file import loads, naming
 
 _COMMAND = re.compile(r"\s*(?::(\S*)|(help|quit|exit)(?!\S))(.*)", re.DOTALL | re.IGNORECASE)
+_MEANING_OF_NONE = {
+    "number_limit": "each type's 64-bit range",
+    "instructions": "all that are built in",
+    "arithmetic": "the dialect's own",
+}
 
 
 def respond(session: Session, line: str, console: Console) -> Session:
@@ -160,7 +165,9 @@ def _option_value(name: str, text: str) -> Any:
 
 def _option_text(name: str, value: Any) -> str:
     if value is None:
-        return "all that are built in" if name == "instructions" else "each type's 64-bit range"
+        return _MEANING_OF_NONE[name]
+    if isinstance(value, str):
+        return value
     if isinstance(value, tuple):
         return cut(" ".join(value), 80)
     return str(value).lower() if isinstance(value, bool) else f"{value:,}"

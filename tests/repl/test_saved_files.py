@@ -166,3 +166,15 @@ def test_replacing_waits_while_windows_has_the_file_open(path, monkeypatch, caps
     refusals.append(PermissionError(13, "Permission denied"))
     with pytest.raises(push.PushError, match="Permission denied"):
         files.write_text(path, "new")
+
+
+def test_the_kind_of_arithmetic_is_saved_and_can_be_chosen(path):
+    def floats(*flags):
+        return json.loads(push_run(path, "--json", *flags).stdout)["stacks"]["float"]
+
+    code = "(0.5 1e-20 float_mult)"
+    push.save(path, code)
+    assert (floats(), floats("--arithmetic", "plain")) == ([0.0], [5e-21])
+    push.save(path, code, {"arithmetic": "plain"})
+    assert floats() == typed(f":load {path}").state.stacks["float"] == [5e-21]
+    assert typed(":limits arithmetic plain", ":limits", code).state.stacks["float"] == [5e-21]
