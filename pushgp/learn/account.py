@@ -1,4 +1,4 @@
-"""What a user is told about the result of a run on a table."""
+"""This module tells a user about the result of a run on a table."""
 
 from pushgp.learn.examples import shown
 from pushgp.learn.learner import Learnt
@@ -6,6 +6,7 @@ from pushgp.learn.push_model import PushModel
 
 
 def account(result: Learnt) -> str:
+    """Describe the inputs, the scores and the model's notes, a line for each."""
     lines, model = [], result.model
     if isinstance(model, PushModel):
         names = (f"in{number} is {shown(name)}" for number, name in enumerate(model.inputs, 1))

@@ -1,6 +1,7 @@
-"""scikit-learn estimators, on the regression that `pushgp evolve TABLE` uses."""
+"""These scikit-learn estimators use the same regression as `pushgp evolve TABLE`."""
 
 import dataclasses
+import warnings
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -26,11 +27,11 @@ with needs_extra("sklearn"):
 
 
 class OptionError(PushError, ValueError):
-    """A bad option, as both this package's users and scikit-learn expect to catch it."""
+    """An option is bad. Both this package's users and scikit-learn can catch this error."""
 
 
 class Estimator(BaseEstimator):
-    """What the estimators share. Each parameter but those of scikit-learn's is a setting."""
+    """This is the estimators' base. Each parameter is a setting, except scikit-learn's own."""
 
     _learner: type[Learner] = PushLearner
     random_state: Any
@@ -38,7 +39,7 @@ class Estimator(BaseEstimator):
     settings: Mapping[str, Any] | None
 
     def _evolved(self, inputs: Floats, targets: list[Floats]) -> list[Model]:
-        """A model for each target, and in `_fallbacks`, what stands in where it has no answer."""
+        """Evolve a model for each target, and keep each target's median in `_fallbacks`."""
         names = getattr(self, "feature_names_in_", [f"x{i}" for i in range(inputs.shape[1])])
         columns = [Column(str(n), "float", x) for n, x in zip(names, inputs.T, strict=True)]
         own = self.get_params(deep=False)
@@ -60,14 +61,25 @@ class Estimator(BaseEstimator):
             for _ in learner:
                 pass
             models.append(learner.result().model)
+        for note in dict.fromkeys(note for model in models for note in model.notes):
+            warnings.warn(note, stacklevel=3)
         self._fallbacks = [float(np.median(target)) for target in targets]
         return models
 
     def _scores(self, inputs: Any, models: list[Model]) -> Floats:
-        """[row, model], all finite."""
+        """Return the answers as [row, model]. A median fills each gap, with a warning."""
         columns = list(validate_data(self, inputs, reset=False, dtype=np.float64).T)
-        pairs = zip(models, self._fallbacks, strict=True)
-        return np.column_stack([m.answers(columns)[0].filled(other) for m, other in pairs])
+        answers = [model.answers(columns)[0] for model in models]
+        unanswered = np.flatnonzero(np.any([*map(np.ma.getmaskarray, answers)], axis=0))
+        if len(unanswered):
+            warnings.warn(
+                f"The program has no answer for {len(unanswered):,} of {len(columns[0]):,} rows, "
+                f"the first of which is row {unanswered[0]}, because it overflows or is undefined "
+                "there. The median of its training targets stands in for those answers.",
+                stacklevel=3,
+            )
+        pairs = zip(answers, self._fallbacks, strict=True)
+        return np.column_stack([column.filled(median) for column, median in pairs])
 
 
 class Regressor(RegressorMixin, Estimator):
@@ -96,11 +108,11 @@ class _PushParameters:
 
 
 class PushRegressor(_PushParameters, Regressor):
-    """Symbolic regression with a Push program. See docs/estimators.md."""
+    """This estimator does symbolic regression with a Push program. See docs/estimators.md."""
 
 
 class PushClassifier(_PushParameters, ClassifierMixin, Estimator):
-    """A Push program for each class, or one for two classes. See docs/estimators.md.
+    """This estimator evolves a Push program for each class, or one for two classes.
 
     Each is fitted to 1 for the rows of its class and -1 for the others. The highest answer wins.
     """

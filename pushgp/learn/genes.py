@@ -1,4 +1,4 @@
-"""The atoms for exact synthesis: the instructions, inputs and constants that suit a table."""
+"""This module chooses the instructions, inputs and constants that suit a table's synthesis."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,7 @@ _RARE, _RARE_WEIGHT = ("pop", "rot", "sin", "cos", "log2"), 0.3
 
 
 def _types(rows: Rows) -> set[str]:
-    """Those of the columns, and those that working on them needs."""
+    """Return the columns' types, and the further types that working on them needs."""
 
     def needed(column: Column) -> set[str]:
         if isinstance(column.values, np.ndarray):
@@ -38,6 +38,7 @@ def _types(rows: Rows) -> set[str]:
 
 
 def genes_for(rows: Rows, targets: Sequence[Target]) -> list[str]:
+    """Return the atoms for a table, each with its weight, as in `integer_add:1`."""
     types = _types(rows)
     columns = (*rows.inputs, *rows.targets)
     only_labels = all(is_categorical(c) for c in columns if c.type == "string")

@@ -1,4 +1,8 @@
-"""Regression with a Push program: what it is made of, and how the model is written as one."""
+"""This module says what a regression term in Push is made of, and writes the model as a program.
+
+The search uses strict arithmetic, so a term that overflows or is undefined for a training row
+loses, and the model does not come to rely on Push's protected operations.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -55,7 +59,6 @@ _ENDINGS = {
     "boolean": ["0.5", "float_gt"],
 }
 _LONGEST_CUT = 4
-_LEAST_TARGET = 1e-6
 
 
 class PushRegression(Regression):
@@ -67,20 +70,19 @@ class PushRegression(Regression):
         self._code = [feature.code for feature in features]
         values = np.array([feature.values for feature in features])
         super().__init__(rows, values, settings)
-        if 0 < abs(self.wanted).max() < _LEAST_TARGET:
-            raise PushError(
-                f"every value of {self.target.name!r} is below {_LEAST_TARGET:g}, and Clojush "
-                "takes results below 1e-10 for 0; use smaller units, or cgp"
-            )
         if self.settings.push_inputs or self.settings.dialect != "clojush":
             raise PushError("regression needs the clojush dialect, without push_inputs")
-        self._options = vars(self.run.options)
+        # A term from a checkpoint of format 1 may rely on protection, and must keep its values.
+        arithmetic = "plain" if self.settings.arithmetic else None
+        self._options = vars(self.run.options) | {"arithmetic": arithmetic}
 
     def new_run(self, settings: Mapping[str, Any]) -> ScaledRun:
         search = {} if "method" in settings else SEARCH
         if search and "selection" not in settings:
             search = search | SELECTIONS[(len(self.starts) - 1) % len(SELECTIONS)]
         defaults = _USUAL | search | {"atoms": _atoms(self.features)}
+        if "number_limit" not in settings:  # Strict arithmetic would ignore the user's limit.
+            defaults["arithmetic"] = "strict"
         problem = Problem(self.features.T, self.fitter.target, defaults=defaults)
         return ScaledRun(problem, **settings)
 
@@ -104,7 +106,10 @@ class PushRegression(Regression):
                 found.append(nodes := np.delete(term.nodes, slice(start, stop)))
                 nodes["size"][0] = len(nodes)
         found += [without_code(term.nodes, rng) for _ in range(2 * term.size)]
-        return list(dict.fromkeys(Program(nodes, self.run.dialect) for nodes in found))
+        terms = list(dict.fromkeys(Program(nodes, self.run.dialect) for nodes in found))
+        options = vars(self.run.options)
+        answers = run_cases(terms, self.features.T, "float", workers=1, seed=0, **options)
+        return [term for term, row in zip(terms, answers, strict=True) if not np.ma.is_masked(row)]
 
     def written(self, term: Program, line: Line, bounds: Bounds | None) -> PushModel:
         code: list[str] = []
@@ -122,15 +127,17 @@ class PushRegression(Regression):
         types = {column.name: column.type for column in self.rows.inputs}
         # `float_frominteger` leaves a float alone, so new rows need not hold whole numbers.
         inputs = {name: "float" if t == "integer" else t for name, t in types.items()}
-        options = {"number_limit": self._options["number_limit"]}
+        options = {name: self._options[name] for name in ("number_limit", "arithmetic")}
         program = self.parsed(f"({' '.join(code + _ENDINGS[kind])})")
         model = PushModel(program, inputs, {self.target.name: kind}, [kind], options)
         if self.solved and kind == "integer" and "float" not in types.values():
-            return self._in_integers(code, replace(model, inputs=types)) or model
-        return model
+            exact = self._in_integers(code, replace(model, inputs=types))
+            if exact is not None:
+                return exact
+        return model.trained_on([column.values for column in self.rows.inputs])
 
     def _spelt(self, term: Program) -> list[str]:
-        """The term's code, with each feature computed from the table's own columns."""
+        """Return the term's code, with each feature computed from the table's own columns."""
         if term.is_list:
             parts = [(member.is_list, self._spelt(member)) for member in term.members]
             return [word for nested, p in parts for word in (["(", *p, ")"] if nested else p)]
@@ -138,19 +145,20 @@ class PushRegression(Regression):
         return self._code[int(found[1]) - 1] if found else [text]
 
     def _in_integers(self, code: list[str], model: PushModel) -> PushModel | None:
-        """The same formula in integer arithmetic, if that is right for every row too."""
+        """Return the same formula in integer arithmetic, if that too is right for every row."""
         text = " ".join(word.removesuffix(".0") for word in code if word != "float_frominteger")
         text = text.replace("float_square", "float_dup float_mult").replace("float_", "integer_")
         with suppress(PushError):
-            model = replace(model, program=self.parsed(f"({text})"))
-            (found,) = model.answers([column.values for column in self.rows.inputs])
+            columns = [column.values for column in self.rows.inputs]
+            model = replace(model, program=self.parsed(f"({text})")).trained_on(columns)
+            (found,) = model.answers(columns)
             if (found == self.target.values).filled(False).all():
                 return model
         return None
 
 
 def _atoms(features: Floats) -> list[str]:
-    """Besides a few round numbers, the constants are the columns' means and spreads."""
+    """Return the weighted atoms. The constants are round numbers, means and spreads."""
     _, means, spreads = standardised(features)
     own = [float(f"{value:.2g}") for value in (*means[:50], *spreads[:50])]
     inputs = [f"in{number}" for number in range(1, len(features) + 1)]

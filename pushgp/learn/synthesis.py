@@ -1,7 +1,8 @@
-"""Exact synthesis, by lexicase selection.
+"""Exact synthesis looks for a program that is right on every row, by lexicase selection.
 
 The first solution often fits by accident, and shorter ones generalise better. So a few more are
-sought, each from a new population, and the shortest is kept.
+sought, each from a new population. The shortest is kept, of those that rely least on Push's limits
+and protected operations.
 """
 
 from collections.abc import Mapping
@@ -11,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from push.dialects.parsing import parse
+from push.engine.layout import LIMIT_NAMES
 from push.language.outputs import output_name
 from push.language.program import Program
-from push.runtime.running import run_cases
 from pushgp.learn.examples import Rows
 from pushgp.learn.genes import genes_for
-from pushgp.learn.judging import Judge, is_categorical, tolerance
+from pushgp.learn.judging import is_categorical, tolerance
 from pushgp.learn.push_model import PushModel
 from pushgp.learn.search import Search
 from pushgp.problems.problem import Problem
@@ -31,11 +32,11 @@ SEARCH = {
     "simplification_steps": 1000,
 }
 SOLUTIONS, FURTHER_GENERATIONS = 8, 150  # the search ends at whichever comes first
-_LIFTED = ("step_limit", "point_limit", "depth_limit", "instructions")
+_ROUGH_ROWS = 1000
 
 
 class _Attempt(Run):
-    """A run that can be ended early, so that its result is simplified."""
+    """This run can be ended early, so that its result is simplified."""
 
     ended = False
 
@@ -49,7 +50,8 @@ class Synthesis(Search):
 
     def __init__(self, rows: Rows, settings: Mapping[str, Any]) -> None:
         self._rows = rows.sample(MOST_ROWS)
-        self._problem = _problem(self._rows, searching="method" not in settings)
+        self._problem = _problem(self._rows, settings)
+        self._models: dict[tuple[Program, bool], PushModel] = {}
         self._found: list[tuple[float, Program]] = []  # what each past attempt ended with
         super().__init__(settings)
         self.description = f"exact synthesis ({self.settings.selection})"
@@ -76,11 +78,9 @@ class Synthesis(Search):
             found.append(((result := self.run.result()).train_error, result.program))
         elif self.run.history:
             found.append(self.run.best[::-1])
-        program = min(found, key=lambda pair: (pair[0], pair[1].size))[1]
-        inputs, targets = ({column.name: column.type for column in part} for part in self._rows)
-        outputs = [output_name(target.output) for target in self._problem.targets]
-        model = PushModel(program, inputs, targets, outputs, vars(self.run.options))
-        return self._unlimited(model) if polished else model
+        least = min(error for error, _ in found)
+        best = (self._model_of(program, polished) for error, program in found if error == least)
+        return min(best, key=_preference)
 
     def state(self) -> dict[str, Any]:
         return super().state() | {"found": [(error, str(code)) for error, code in self._found]}
@@ -92,23 +92,26 @@ class Synthesis(Search):
             for (error, text), _ in zip(state["found"], self.starts[1:], strict=True)
         ]
 
-    def _unlimited(self, model: PushModel) -> PushModel:
-        """Without the limits that only kept the search quick, as new rows may be larger."""
-        rows, evolved = self._rows, model.options
-        some = _table(rows.sample(1000).inputs)
-        if run_cases(model.program, some, return_limits=True, workers=1, **evolved)[1][
-            "steps"
-        ].any():
-            return model  # it runs until it is stopped, and would only get slower
-        options = {name: value for name, value in evolved.items() if name not in _LIFTED}
-        options["number_limit"] = max(evolved["number_limit"], 2**63 - 1)
-        options["length_limit"] = max(evolved["length_limit"], 5000)
-        options |= {name: value for name, value in evolved.items() if name in self.given}
-        lifted, judge = replace(model, options=options), Judge(rows)
-        return lifted if judge.score(lifted, rows) == judge.score(model, rows) else model
+    def _model_of(self, program: Program, polished: bool) -> PushModel:
+        """Make a program into a model. While the search goes on, a sample of rows will do."""
+        if (program, polished) not in self._models:
+            rows = self._rows if polished else self._rows.sample(_ROUGH_ROWS)
+            inputs, targets = ({column.name: column.type for column in part} for part in rows)
+            outputs = [output_name(target.output) for target in self._problem.targets]
+            model = PushModel(program, inputs, targets, outputs, vars(self.run.options))
+            self._models[program, polished] = model.trained_on([c.values for c in rows.inputs])
+        return self._models[program, polished]
 
 
-def _problem(rows: Rows, searching: bool) -> Problem:
+def _preference(model: PushModel) -> tuple[bool, bool, int]:
+    """Rank equally good models. One that relies on no limit or protection beats a shorter one."""
+    relies_on = model.relies_on or ()
+    return any(name in LIMIT_NAMES for name in relies_on), bool(relies_on), model.program.size
+
+
+def _problem(rows: Rows, settings: Mapping[str, Any]) -> Problem:
+    """Make the rows into a problem, with defaults that suit them and the user's settings."""
+    searching = "method" not in settings
     labels = (target.type == "string" and is_categorical(target) for target in rows.targets)
     problem = Problem(
         _table(rows.inputs),
@@ -129,6 +132,8 @@ def _problem(rows: Rows, searching: bool) -> Problem:
         "point_limit": 200,
         "length_limit": min(100 + 4 * longest, 1_000_000),
     }
+    if "number_limit" not in settings:  # Plain arithmetic would ignore the user's limit.
+        defaults["arithmetic"] = "plain"
     if searching and any("float" in target.type for target in rows.targets):
         defaults["selection"] = "epsilon-lexicase"
     return replace(problem, defaults=defaults)

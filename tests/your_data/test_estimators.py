@@ -67,16 +67,43 @@ def test_units_do_not_matter(kind, unit, target_unit):
     assert kind(**SMALL).fit(inputs, wanted).predict(inputs) == pytest.approx(wanted)
 
 
-def test_a_target_that_clojush_would_take_for_zero_is_refused():
-    with pytest.raises(ValueError, match="smaller units"):
-        PushRegressor(**SMALL).fit(rows(), rows()[:, 0] * 1e-12)
+@pytest.mark.parametrize("unit", [1e-12, 1e-100, 1e100])
+def test_a_target_may_be_very_small_or_very_large(unit):
+    wanted = rows()[:, 0] * unit
+    found = PushRegressor(**SMALL).fit(rows(), wanted).predict(rows())
+    assert found == pytest.approx(wanted, rel=1e-9, abs=0)
+
+
+def test_a_product_of_small_inputs_does_not_become_zero():
+    inputs = rows()[:, :2] * 1e-6
+    model = PushRegressor(random_state=2).fit(inputs, 1e12 * inputs[:, 0] * inputs[:, 1])
+    assert model.predict([[10.5e-6, 10.5e-6], [1e-9, 1e-9]]) == pytest.approx([110.25, 1e-6])
 
 
 @REGRESSORS
-def test_predictions_are_finite(kind):
+def test_the_median_stands_in_for_no_answer_with_a_warning(kind):
     inputs = rows()
-    model = kind(random_state=0).fit(inputs, inputs[:, 0] * inputs[:, 1] / inputs[:, 2])
-    assert np.isfinite(model.predict([[1e308, 1e308, 1], [1, 1, 0], [0, 0, 0]])).all()
+    wanted = inputs[:, 0] * inputs[:, 1]
+    model = kind(random_state=0).fit(inputs, wanted)
+    with pytest.warns(UserWarning, match="no answer for 1 of 2 rows.* row 1.* median") as caught:
+        found = model.predict([[2, 3, 1], [1e308, 1e308, 1]])
+    assert found == pytest.approx([6, np.median(wanted)])
+    assert caught[0].filename == __file__
+
+
+def test_a_classifier_warns_of_a_row_that_is_undefined():
+    inputs = rows()
+    model = PushClassifier(atoms="in1 in2 float_div", generations=3, random_state=0)
+    model.fit(inputs, inputs[:, 0] / inputs[:, 1] > 2)
+    with pytest.warns(UserWarning, match="no answer for 1 of 1 rows"):
+        assert len(model.predict([[0, 0, 0]])) == 1
+
+
+def test_no_term_relies_on_protection():
+    inputs = rows() - 3
+    model = PushRegressor(generations=10, random_state=0).fit(inputs, inputs[:, 0].clip(0) ** 0.5)
+    assert not model.model_.relies_on
+    assert model.score(inputs, inputs[:, 0].clip(0) ** 0.5) > 0.95
 
 
 def test_the_program_alone_gives_the_prediction():
