@@ -14,7 +14,8 @@ from cgp.constraints.rules import as_constraints
 from cgp.trees.evaluation import METRICS, Evaluator, as_columns, new_evaluator
 from cgp.trees.formula import Tree, as_rows, column_names, input_rows
 from cgp.trees.functions import Functions, as_functions
-from cgp.trees.language import Language
+from cgp.trees.language import Language, check_distinct
+from cgp.trees.protection import protected_for
 from push.errors import PushError, unknown
 from push.plumbing.importing import import_name
 from pushgp.core.configuration import choice
@@ -71,7 +72,7 @@ class Problem:
         tidy["constraints"] = as_constraints("constraints", self.constraints or {})
         tidy["precision"] = Precision.of(outputs.astype(float))
         vars(self).update(tidy)
-        _ = self.language  # refuses bad labels now
+        check_distinct(self.language.labels)
         if self.test_inputs is not None or self.test_outputs is not None:
             test = self._held_out()
             vars(self).update(test=test, test_inputs=test.inputs, test_outputs=test.outputs)
@@ -119,7 +120,11 @@ class Problem:
         return new_evaluator(self.language, labels, columns, cases, metric, min(pending, max_size))
 
     def fitted(self, tree: Tree) -> Tree:
-        """The tree as a run reports it. With the `scaled` error, that is `a + b*tree`."""
+        """The tree as a run reports it, with only the protection that the cases need.
+
+        With the `scaled` error, that is put in the best line, as `a + b*tree`.
+        """
+        tree = protected_for(tree, self.columns, self.cases)
         if self.error != "scaled" or self.language.boolean:
             return tree
         found = tree.answers(self.columns, self.cases)

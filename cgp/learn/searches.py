@@ -2,20 +2,30 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import permutations
 from typing import Any
 
 import numpy as np
 
 from cgp.constraints.writing import interface_file
-from cgp.learn.model import TreeModel, labels_for
-from cgp.learn.tasks import BOOLEAN_ROWS, SCORED_ROWS, is_logic, problem_of, usual_settings
+from cgp.learn.model import TreeModel, giving
+from cgp.learn.tasks import (
+    BOOLEAN_ROWS,
+    SCORED_ROWS,
+    input_labels,
+    input_table,
+    is_logic,
+    problem_of,
+    usual_settings,
+)
 from cgp.representation import Run
 from cgp.result import LEARNT
 from cgp.settings import Settings
-from cgp.trees.formula import Tree, parse
+from cgp.trees.evaluation import as_columns
+from cgp.trees.formula import Item, Tree, parse
 from cgp.trees.functions import NUMERIC
+from cgp.trees.protection import protected_for
 from pushgp.core.result import Generation, OperatorTally
 from pushgp.learn.examples import Rows
 from pushgp.learn.learner import Learner, Learnt
@@ -56,7 +66,7 @@ class Logic(Search):
 
     def __init__(self, rows: Rows, functions: Any, settings: Mapping[str, Any]) -> None:
         self._rows = rows.sample(BOOLEAN_ROWS)
-        self._problem = problem_of(self._rows, functions)
+        self._problem = problem_of(self._rows, input_labels(rows), functions)
         super().__init__(settings)
 
     def new_run(self, settings: Mapping[str, Any]) -> Run:
@@ -80,9 +90,15 @@ class Logic(Search):
 
 class TreeRegression(Regression):
     def __init__(self, rows: Rows, functions: Any, settings: Mapping[str, Any]) -> None:
+        self._names = input_labels(rows)
+        self._functions = functions
+        # Every training row has a say in which protection a formula keeps.
+        self._all_cases = (
+            as_columns([*input_table(rows, self._names)], rows.length, False),
+            rows.length,
+        )
         rows = rows.sample(MOST_ROWS)
-        self._names, self._functions = labels_for(c.name for c in rows.inputs), functions
-        super().__init__(rows, np.array([c.values for c in rows.inputs], float), settings)
+        super().__init__(rows, input_table(rows, self._names), settings)
         if self.settings.adapt != "none":  # a new attempt would forget what was learnt
             self.patience = math.inf
         if _is_constrained(self.run):  # a sum of inputs could break the constraints
@@ -90,7 +106,8 @@ class TreeRegression(Regression):
 
     def new_run(self, settings: Mapping[str, Any]) -> Run:
         some = np.random.default_rng(settings["seed"]).permutation(self.rows.length)[:SCORED_ROWS]
-        problem = problem_of(self.rows.take(some), self._functions, self.fitter.target[some])
+        wanted = self.fitter.target[some]
+        problem = problem_of(self.rows.take(some), self._names, self._functions, wanted)
         run = _Run(problem, **settings)
         if not run.settings.uses_ams:  # which compares a child with its parent
             run.point_cost = point_cost(len(some))
@@ -101,30 +118,34 @@ class TreeRegression(Regression):
 
     def parsed(self, text: str) -> Tree:
         language = self.run.problem.language
-        return Tree.of(parse(text, self._names, language.functions).prefix, language)
+        return parse(text, self._names, language.functions).in_language(language)
 
     def values(self, terms: Sequence[Tree], features: Floats) -> Floats:
-        return np.array([term.predict(features.T) for term in terms])
+        cases = as_columns([*features], features.shape[1], False), features.shape[1]
+        found = np.array([term.answers(*cases) for term in terms])
+        if len(terms) == 1 and np.isnan(found).any():  # candidates for pruning get no such help
+            found[0] = protected_for(terms[0], *self._all_cases).answers(*cases)
+        return found
 
     def smaller(self, term: Tree) -> list[Tree]:
         return _smaller(term, self.run) + (_merged(term, self.run) if self.solved else [])
 
     def written(self, term: Tree, line: Line, bounds: Bounds | None) -> TreeModel:
-        prefix: list[Any] = []
+        add, sub, mul = NUMERIC["add"], NUMERIC["sub"], NUMERIC["mul"]
+        items: list[Item] = []
         for number, slope in line.slopes.items():
-            part: list[Any] = term.prefix if number == EVOLVED else [self._names[number - 1]]
-            factor = abs(slope) if prefix else slope
-            part = part if factor == 1 else ["mul", factor, *part]
-            prefix = ["add" if slope > 0 else "sub", *prefix, *part] if prefix else part
-        if prefix and line.intercept:
-            prefix = ["add" if line.intercept > 0 else "sub", *prefix, abs(line.intercept)]
-        prefix = prefix or [line.intercept]
-        prefix = ["min", "max", *prefix, *bounds] if bounds else prefix
-        language = self.run.problem.language
-        functions = {NUMERIC[name].name: NUMERIC[name] for name in ("add sub mul min max".split())}
-        functions |= {function.name: function for function in language.functions}
-        tree = Tree.of(prefix, replace(language, functions=tuple(functions.values())))
-        return _model(tree, self.rows, {"integer": "float"})
+            part: list[Item] = [self._names[number - 1]]
+            if number == EVOLVED:
+                part = protected_for(term, *self._all_cases).printed_items
+            factor = abs(slope) if items else slope
+            part = part if factor == 1 else [mul, factor, *part]
+            items = [add if slope > 0 else sub, *items, *part] if items else part
+        if items and line.intercept:
+            items = [add if line.intercept > 0 else sub, *items, abs(line.intercept)]
+        items = items or [line.intercept]
+        items = [NUMERIC["min"], NUMERIC["max"], *items, *bounds] if bounds else items
+        tree = giving(self.target.type, Tree.built(items, self._names))
+        return _model(tree, self.rows._replace(targets=[self.target]), {"integer": "float"})
 
 
 class _Run(Run):

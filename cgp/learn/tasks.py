@@ -1,16 +1,20 @@
 """What trees make of a table: logic if it is all Booleans, and otherwise regression."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cgp.learn.model import TYPES, labels_for
+from cgp.learn.model import TYPES, input_values
 from cgp.problems import Problem
+from cgp.trees.language import category_label, labels_for
 from push.errors import PushError
 from pushgp.learn.examples import Examples, Rows
+from pushgp.learn.features import MOST_CATEGORIES
+from pushgp.learn.judging import is_categorical
 
 SCORED_ROWS, BOOLEAN_ROWS = 1024, 65_536  # what each tree of each generation is run on
 
@@ -26,32 +30,53 @@ _RATES = {"crossover_rate": 0.6, "mutation_rate": 0.35}
 
 
 def is_logic(rows: Rows) -> bool:
-    """It refuses a table that trees cannot take."""
+    """Whether every column is Boolean. A table that trees cannot take is refused."""
     if len(rows.targets) > 1:
         raise PushError(f"a tree has one target, not {len(rows.targets)}; give one --target")
     for column in (columns := [*rows.inputs, *rows.targets]):
-        if column.type not in TYPES:
+        is_input = column is not rows.targets[0]
+        if column.type not in TYPES and not (is_input and is_categorical(column, MOST_CATEGORIES)):
             # Were the target ignored, another column would quietly take its place.
             flag = shlex.quote(f"{column.name}=ignore")
-            advice = "another --target" if column is rows.targets[0] else f"--type {flag}"
+            advice = f"--type {flag}" if is_input else "another --target"
             raise PushError(
-                f"column {column.name!r} is a {column.type}, and trees take numbers and "
-                f"Booleans; give {advice}, or use `pushgp evolve`"
+                f"column {column.name!r} is a {column.type}, and trees take numbers, Booleans and, "
+                f"as inputs, text of up to {MOST_CATEGORIES} recurring categories; give {advice}, "
+                "or use `pushgp evolve`"
             )
     return all(column.type == "boolean" for column in columns)
 
 
 def usual_settings(rows: Rows, given: Mapping[str, Any]) -> dict[str, Any]:
-    """Those that suit the table. The rates are a pair, so giving one leaves out both."""
+    """The settings that suit the table. The rates are a pair, so giving one leaves out both."""
     if is_logic(rows):
         return dict(_LOGIC)
     return _REGRESSION | (_RATES if all(given.get(name) is None for name in _RATES) else {})
 
 
-def problem_of(rows: Rows, functions: Any, wanted: Any = None) -> Problem:
-    """`wanted` stands in for the target's values."""
-    names, logic = labels_for(column.name for column in rows.inputs), is_logic(rows)
-    inputs = np.array([column.values for column in rows.inputs], bool if logic else float).T
+def input_labels(rows: Rows) -> list[str]:
+    """The inputs of a table's trees: each numeric column, and each category of a text column."""
+    labels = []
+    for label, column in zip(labels_for(c.name for c in rows.inputs), rows.inputs, strict=True):
+        if column.type == "string":
+            labels += [category_label(label, category) for category in sorted(set(column.values))]
+        else:
+            labels.append(label)
+    return labels
+
+
+def input_table(rows: Rows, labels: Sequence[str]) -> NDArray[np.float64]:
+    """The values of those inputs, by [input, row]."""
+    return np.array(input_values(labels, {c.name: c.values for c in rows.inputs}), float)
+
+
+def problem_of(rows: Rows, names: Sequence[str], functions: Any, wanted: Any = None) -> Problem:
+    """The problem for some of a table's rows, given the whole table's `input_labels`.
+
+    `wanted` stands in for the target's values.
+    """
+    logic = all(column.type == "boolean" for column in (*rows.inputs, *rows.targets))
+    inputs = input_table(rows, names).astype(bool if logic else float, copy=False).T
     wanted = rows.targets[0].values if wanted is None else wanted
     if logic:
         return Problem(inputs, wanted, names, functions or "and or not if xor")
@@ -60,6 +85,7 @@ def problem_of(rows: Rows, functions: Any, wanted: Any = None) -> Problem:
 
 
 def sampled_problem(examples: Examples) -> Problem:
-    """For as many of the training rows as a run on the table scores."""
+    """The problem for as many of the training rows as a run on the table scores."""
     rows = examples.train.sample(BOOLEAN_ROWS if is_logic(examples.train) else SCORED_ROWS)
-    return replace(problem_of(rows, examples.functions), name=examples.name)
+    problem = problem_of(rows, input_labels(examples.train), examples.functions)
+    return replace(problem, name=examples.name)

@@ -1,4 +1,8 @@
-"""The functions that label internal nodes. Each is plain Python for one case."""
+"""The functions that label internal nodes. Each is plain Python for one case.
+
+A numeric built-in means what it does in mathematics. Where it is undefined or overflows, its value
+is not finite, and the tree then has no answer.
+"""
 
 import inspect
 import math
@@ -6,19 +10,26 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from push.errors import PushError, unknown
 from push.language.options import split_entries
 from push.plumbing.importing import import_name, reference_to
 
 MAX_ARITY = 6
-PROTECTION = 1e-9  # a divisor, or a logarithm's argument, this close to 0 counts as 0
 
 
 @dataclass(frozen=True)
 class Function:
+    """A function of trees: its label, its number of arguments, and its value for one case."""
+
     name: str
     arity: int
     body: Callable[..., Any]
+
+    @property
+    def is_built_in(self) -> bool:
+        return self in (BOOLEAN.get(self.name), NUMERIC.get(self.name), OF_MAGNITUDE.get(self.name))
 
     @property
     def reference(self) -> str:
@@ -42,7 +53,7 @@ NUMERIC: dict[str, Function] = {}
 
 
 def _built_in(body: Callable[..., Any]) -> Callable[..., Any]:
-    """The type that it returns says which kind it is."""
+    """Declare a built-in. The type that it returns says whether it is Boolean or numeric."""
     function = _function(body)
     (BOOLEAN if body.__annotations__["return"] is bool else NUMERIC)[function.name] = function
     return body
@@ -100,7 +111,7 @@ def mul(a: float, b: float) -> float:
 
 @_built_in
 def div(a: float, b: float) -> float:
-    return 1.0 if abs(b) <= PROTECTION else a / b
+    return a / b
 
 
 @_built_in
@@ -125,17 +136,17 @@ def max_(a: float, b: float) -> float:
 
 @_built_in
 def sqrt(a: float) -> float:
-    return math.sqrt(abs(a))
+    return math.sqrt(a)
 
 
 @_built_in
 def log(a: float) -> float:
-    return 0.0 if abs(a) <= PROTECTION else math.log(abs(a))
+    return math.log(a)
 
 
 @_built_in
 def exp(a: float) -> float:
-    return math.exp(100.0 if a > 100 else a)
+    return math.exp(a)
 
 
 @_built_in
@@ -149,6 +160,11 @@ def cos(a: float) -> float:
 
 
 @_built_in
+def floor(a: float) -> float:
+    return float(np.floor(a))
+
+
+@_built_in
 def less(a: float, b: float) -> float:
     return 1.0 if a < b else 0.0
 
@@ -158,14 +174,29 @@ def where(condition: float, then: float, otherwise: float) -> float:
     return then if condition > 0 else otherwise
 
 
+def sqrt_of_magnitude(a: float) -> float:
+    return math.sqrt(abs(a))
+
+
+def log_of_magnitude(a: float) -> float:
+    return math.log(abs(a))
+
+
+# What these labels mean in a problem, so that a negative argument does not spoil a tree.
+# They print as `sqrt(abs(x))` and `log(abs(x))`.
+OF_MAGNITUDE = {
+    "sqrt": Function("sqrt", 1, sqrt_of_magnitude),
+    "log": Function("log", 1, log_of_magnitude),
+}
+
 SYMBOLS = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
 
 Functions = str | Iterable[str | Function | Callable[..., Any]]
 
 
 def as_functions(given: Functions, boolean: bool) -> tuple[Function, ...]:
-    """Functions from built-in names, `module:name` references and Python functions."""
-    known = BOOLEAN if boolean else NUMERIC
+    """A problem's functions, from built-in names, `module:name` references and Python functions."""
+    known = BOOLEAN if boolean else NUMERIC | OF_MAGNITUDE
 
     def one(entry: Any) -> Function:
         if not isinstance(entry, str):

@@ -22,7 +22,7 @@ Masks = tuple[int, int, int, int]
 
 @inline
 def _output(masks: Masks, first: Any, second: Any, last: Any) -> Any:
-    return first & (second & masks[0] ^ masks[1]) | ~first & (last & masks[2] ^ masks[3])
+    return (first & ((second & masks[0]) ^ masks[1])) | (~first & ((last & masks[2]) ^ masks[3]))
 
 
 @cache

@@ -4,6 +4,7 @@ A numeric word is one case's float. A Boolean word holds 64 cases, one in each b
 """
 
 import itertools
+import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from cgp.trees.functions import NUMERIC, Function
+from cgp.trees.functions import Function
 from push.errors import PushError
 from push.native import Pointer, compiled, inline, kernel
 from push.native.cache import compiling
@@ -21,6 +22,9 @@ from push.native.memory import viewer
 from push.native.users import callback, compile_checked, with_fallback
 
 LANES = 32  # words in one pass of the vector loop; every column is padded to a multiple
+
+# These built-ins are not finite whenever an argument is not, so they need no check for it.
+_PASS_ON = {"add", "sub", "mul", "neg", "abs", "sqrt", "log", "sin", "cos", "floor"}
 
 # A kernel's argument: the address of its arguments' addresses, that of its result, and a length.
 FRAME = types.UniTuple(types.int64, 3)
@@ -46,11 +50,23 @@ def truth_table(function: Function) -> tuple[bool, ...]:
 def _kernel(function: Function, boolean: bool) -> Any:
     if boolean:
         return kernel(_over_columns(function, _bitwise(truth_table(function), 0), words))
-    if function in NUMERIC.values():
-        body = inline(function.body)
-        return kernel(_over_columns(function, inline(lambda values: body(*values)), floats))
-    users = _users(function)
-    return kernel(_over_columns(function, inline(lambda v: users(*v)), floats), cache=False)
+    is_built_in = function.is_built_in
+    body = inline(function.body) if is_built_in else _users(function)
+
+    @inline
+    def unchecked(values: Any) -> float:
+        return body(*values)
+
+    @inline
+    def checked(values: Any) -> float:
+        """`min`, `where` and the like must not hide an overflow or an undefined value."""
+        finite = True
+        for value in values:
+            finite &= abs(value) < math.inf
+        return body(*values) if finite else math.nan
+
+    chosen = unchecked if is_built_in and function.name in _PASS_ON else checked
+    return kernel(_over_columns(function, chosen, floats), cache=is_built_in)
 
 
 def _over_columns(function: Function, body: Any, view: Any) -> Callable[[Frame], None]:
@@ -79,7 +95,8 @@ def _over_columns(function: Function, body: Any, view: Any) -> Callable[[Frame],
             fold_lanes(one_lane, 0, LANES, shared)
 
     apply.__name__ = function.name
-    apply.__qualname__ = f"tree_function_{function.reference}"
+    own_name = function.body.__name__ if function.is_built_in else function.reference
+    apply.__qualname__ = f"tree_function_{own_name}"
     return apply
 
 
@@ -91,10 +108,11 @@ def _bitwise(table: tuple[bool, ...], index: int) -> Any:
         return inline(lambda values: word)
     half = len(table) // 2
     low, high = _bitwise(table[:half], index + 1), _bitwise(table[half:], index + 1)
-    return inline(lambda values: values[index] & high(values) | ~values[index] & low(values))
+    return inline(lambda values: (values[index] & high(values)) | (~values[index] & low(values)))
 
 
 def _users(function: Function) -> Any:
+    """A user's numeric function, compiled if it can be, and otherwise called in Python."""
     slow = callback(_guarded(function, float), types.float64)
     checked = compile_checked(function.body, [types.float64] * function.arity)
     if not checked or not isinstance(checked[1], types.Float | types.Integer | types.Boolean):
@@ -104,6 +122,8 @@ def _users(function: Function) -> Any:
 
 
 def _guarded(function: Function, kind: type) -> Callable[..., Any]:
+    """The function in Python, naming the arguments of a call that fails."""
+
     def call(*arguments: Any) -> Any:
         try:
             return kind(function.body(*arguments))

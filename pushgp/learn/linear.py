@@ -135,7 +135,7 @@ class Fitter:
         # The fewer the rows, the further below the true coefficients' error the fitted ones' is.
         allowed = error_of(misses) * (1 + _EXACT_ROUNDING_COST + 8 / len(misses))
         unnoticed = _UNNOTICED * np.minimum(abs(self._wanted), self._spread)
-        allowed += error_of(unnoticed + LAST_PLACE / 8 * abs(self._wanted))
+        allowed += error_of(unnoticed + LAST_PLACE / 3 * abs(self._wanted))
 
         def is_good(misses: Floats) -> bool:
             return error_of(misses) <= allowed and self._are_right(misses)
@@ -177,6 +177,13 @@ class Fitter:
         misses = self._wanted - self._wanted[origin]
         misses -= sum(slope * moved[term] for term, slope in slopes.items())
         shares = weights**2 / np.sum(weights**2)
+        # Correlated terms make up for each other's errors, so first shorten all slopes together.
+        for together in zip(*map(_spellings, slopes.values()), strict=True):
+            trial = dict(zip(slopes, together, strict=True))
+            after = misses + sum((slopes[term] - trial[term]) * moved[term] for term in slopes)
+            if is_good(after - after @ shares):
+                slopes, misses = trial, after
+                break
         short = {}
         for term, slope in slopes.items():
             for short[term] in _spellings(slope):

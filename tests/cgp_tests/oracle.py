@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 ARITIES = {"not": 1, "if": 3, "where": 3}
 ARITIES |= dict.fromkeys("and or nand nor xor add sub mul div min max less".split(), 2)
-ARITIES |= dict.fromkeys("neg abs sqrt log exp sin cos".split(), 1)
+ARITIES |= dict.fromkeys("neg abs sqrt log exp sin cos floor".split(), 1)
 
 MEANINGS = {
     "and": lambda a, b: a & b,
@@ -18,16 +18,17 @@ MEANINGS = {
     "add": float.__add__,
     "sub": float.__sub__,
     "mul": float.__mul__,
-    "div": lambda a, b: 1.0 if -1e-9 <= b <= 1e-9 else a / b,
+    "div": lambda a, b: a / b,
     "neg": float.__neg__,
     "abs": abs,
     "min": min,
     "max": max,
     "sqrt": lambda a: math.sqrt(math.fabs(a)),
-    "log": lambda a: 0.0 if -1e-9 <= a <= 1e-9 else math.log(math.fabs(a)),
-    "exp": lambda a: math.exp(min(a, 100)),
-    "sin": lambda a: math.nan if math.isinf(a) else math.sin(a),
-    "cos": lambda a: math.nan if math.isinf(a) else math.cos(a),
+    "log": lambda a: math.log(math.fabs(a)),
+    "exp": math.exp,
+    "sin": math.sin,
+    "cos": math.cos,
+    "floor": lambda a: float(math.floor(a)),
     "less": lambda a, b: float(a < b),
     "where": lambda a, b, c: (c, b)[a > 0],
 }
@@ -48,9 +49,14 @@ def nested(prefix):
 
 def value(tree, row):
     head, *children = tree
-    if children:
-        return MEANINGS[head](*(value(child, row) for child in children))
-    return row.get(head, head)
+    if not children:
+        return row.get(head, head)
+    arguments = [value(child, row) for child in children]
+    try:
+        found = MEANINGS[head](*arguments) if all(map(math.isfinite, arguments)) else math.nan
+    except (ArithmeticError, ValueError):
+        return math.nan
+    return found if math.isfinite(found) else math.nan
 
 
 def size(tree):

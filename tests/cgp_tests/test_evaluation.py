@@ -65,18 +65,14 @@ def test_the_scaled_error_is_that_of_the_best_line(seed):
     rng = np.random.default_rng(seed)
     problem = cgp.Problem(rng.normal(size=(300, 2)), 1e4 + rng.normal(size=300), error="scaled")
     for program, error, answers in scored_trees(problem, seed):
+        if np.isnan(answers).any():
+            assert error == math.inf
+            continue
         line = problem.outputs.mean()
         if answers.std() > 1e-8:
             line = np.polynomial.Polynomial.fit(answers, problem.outputs, 1)(answers)
         assert error == pytest.approx(np.mean((line - problem.outputs) ** 2))
         assert problem.fitted(program).predict(problem.inputs) == pytest.approx(line)
-
-
-def test_formulas_mean_what_python_means_by_them():
-    operators, rng = cgp.Operators("sextic", initial_depth=(1, 4)), np.random.default_rng(0)
-    for tree in (operators.random_tree(rng) for _ in range(200)):
-        if 1.0 not in tree.predict([0.3]) and "x - x" not in str(tree):
-            assert tree.predict([0.3])[0] == eval(str(tree), {"x": 0.3})
 
 
 def test_odd_names_print_and_read_back():
