@@ -15,6 +15,7 @@ from push.errors import PushError
 from pushgp.learn.examples import Examples, Rows
 from pushgp.learn.features import MOST_CATEGORIES
 from pushgp.learn.judging import is_categorical
+from pushgp.tables.table import Column
 
 SCORED_ROWS, BOOLEAN_ROWS = 1024, 65_536  # what each tree of each generation is run on
 
@@ -35,7 +36,7 @@ def is_logic(rows: Rows) -> bool:
         raise PushError(f"a tree has one target, not {len(rows.targets)}; give one --target")
     for column in (columns := [*rows.inputs, *rows.targets]):
         is_input = column is not rows.targets[0]
-        if column.type not in TYPES and not (is_input and is_categorical(column, MOST_CATEGORIES)):
+        if column.type not in TYPES and not (is_input and _has_categories(column)):
             # Were the target ignored, another column would quietly take its place.
             flag = shlex.quote(f"{column.name}=ignore")
             advice = f"--type {flag}" if is_input else "another --target"
@@ -45,6 +46,11 @@ def is_logic(rows: Rows) -> bool:
                 "or use `pushgp evolve`"
             )
     return all(column.type == "boolean" for column in columns)
+
+
+def _has_categories(column: Column) -> bool:
+    """Whether it is text of a few recurring values. Names that are all different are not."""
+    return is_categorical(column, min(MOST_CATEGORIES, len(column.values) - 1))
 
 
 def usual_settings(rows: Rows, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ _EXACT_ROUNDING_COST = 0.2  # likewise, when the only error is the rounding of t
 _UNNOTICED = 1e-13  # the share of each row's value that shorter coefficients may always cost
 _LEAST_ERROR = 1e-28  # as a share of the variance, less is lost in the rounding of the fit itself
 _EXACT_MERIT = -1e6  # any line that gets every row right beats any line that does not
+_COLLINEAR = 1e-13  # terms that differ by a smaller share of their spread count as the same
 _INDEPENDENT = 1e-18  # the least square length that a term has left, if others do not make it up
 
 
@@ -78,9 +79,10 @@ class Fitter:
         best = None
         while True:  # drop one term at a time, for as long as that does the merit no harm
             columns, wanted = triangle[:, kept], triangle[:, -1]
-            slopes = np.linalg.lstsq(columns, wanted, rcond=1e-13)[0]
+            slopes = np.linalg.lstsq(columns, wanted, rcond=_COLLINEAR)[0]
             error = float(np.sum((wanted - columns @ slopes) ** 2))
-            could_be_exact = best is None and error <= 16 * self.floor
+            # Missing each row by its whole tolerance gives 8 times the floor.
+            could_be_exact = error <= 16 * self.floor
             if could_be_exact and (exact := self._exact_line(terms, kept.tolist(), points)):
                 return exact
             merit = float(self.merit(error, sizes[kept].sum()))
@@ -156,11 +158,11 @@ class Fitter:
         columns = np.vstack([terms[kept] - terms[kept, origin, None], np.ones(len(self.target))]).T
         weighted = columns * self._weights[:, None]
         sizes = np.maximum(abs(weighted).max(axis=0), np.finfo(float).tiny)
-        inverse = np.linalg.pinv(weighted / sizes, 1e-14)
         wanted = self._wanted - self._wanted[origin]
         factors = np.zeros(len(sizes))
         for _ in range(2):  # the second round corrects the rounding of the first
-            factors += inverse @ ((wanted - columns @ factors) * self._weights) / sizes
+            left = (wanted - columns @ factors) * self._weights
+            factors += np.linalg.lstsq(weighted / sizes, left, rcond=_COLLINEAR)[0] / sizes
         return dict(zip(kept, factors[:-1].tolist(), strict=True)), wanted - columns @ factors
 
     @np.errstate(all="ignore")
