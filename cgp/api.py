@@ -20,8 +20,8 @@ def evolve(
     """Evolve a tree, and keep the run in the new folder `out` if that is given.
 
     `problem` is a built-in problem's name, a `Problem`, or a table's path. With a table, `target`,
-    `type`, `test` and `functions` are as the flags. Keywords win over the TOML file `config`.
-    Ctrl-C raises `Interrupted`, which has the result.
+    `type`, `sheet`, `test` and `functions` are as the flags. Keywords win over the TOML file
+    `config`. Ctrl-C raises `Interrupted`, which has the result.
     """
     given = loaded(merged(config, settings))
     if is_table(problem):

@@ -33,7 +33,8 @@ def evolve(
     `problem` is a built-in problem's name, a `Problem`, a list of `(inputs, output)` cases, or
     a function from a program to its error. With cases, `error` is a built-in error's name or a
     function `error(answer, wanted)` of one case, and `test` has cases that score only the result.
-    `problem` may also be a table's path; then `target`, `type`, `test` and `fit` are as the flags.
+    `problem` may also be a table's path; then `target`, `type`, `sheet`, `test` and `fit` are as
+    the flags.
     Keywords win over the TOML file `config`. Ctrl-C raises `Interrupted`, which has the result.
     """
     if problem is not None and cases is not None:

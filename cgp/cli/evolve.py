@@ -15,16 +15,19 @@ from cgp.studies import ACE, ACE_LAYOUT, RUN, STANDARD
 from push.plumbing.commands import INTERRUPTED, AsJson
 from push.plumbing.files import read_text
 from pushgp.cli.flags import Cluster, Out, Runs, UntilSolved, with_settings
-from pushgp.cli.tables import Targets, Test, Types, examples_named
+from pushgp.cli.tables import SheetName, Targets, Test, Types, examples_named
 from pushgp.learn import LAYOUT
 
 _PROBLEM_OR_TABLE = (
     "One of `cgp problems`, or your own cgp.Problem as module:name. "
-    "Or a file of examples in CSV, TSV or JSON Lines."
+    "Or a table of examples: CSV, TSV, JSON Lines or an Excel workbook."
 )
 ProblemOrTable = Annotated[str, typer.Argument(metavar="PROBLEM|TABLE", help=_PROBLEM_OR_TABLE)]
 Functions = Annotated[
-    str | None, typer.Option(metavar="NAMES", help="For a table: such as '+ - * / sin'.")
+    str | None,
+    typer.Option(
+        metavar="NAMES", help="Build a table's trees from these functions, such as '+ - * / sin'."
+    ),
 ]
 
 
@@ -41,6 +44,7 @@ def check(
     problem: Annotated[str, typer.Option(metavar="P", help=_PROBLEM_OR_TABLE)],
     target: Targets = None,
     type: Types = None,
+    sheet: SheetName = None,
     functions: Functions = None,
     as_json: AsJson = False,
 ) -> None:
@@ -51,7 +55,7 @@ def check(
     from cgp.problems import as_problem
 
     given = Constraints(text=read_text(constraints), source=str(constraints))
-    examples = examples_named(problem, as_problem, target, type, None, functions=functions)
+    examples = examples_named(problem, as_problem, target, type, None, None, functions, sheet)
     sets = MutationSets(
         given, (sampled_problem(examples) if examples else as_problem(problem)).language
     )
@@ -66,6 +70,7 @@ def evolve(
     settings: dict[str, Any],
     target: Targets = None,
     type: Types = None,
+    sheet: SheetName = None,
     test: Test = None,
     functions: Functions = None,
     runs: Runs = None,
@@ -79,7 +84,7 @@ def evolve(
     from pushgp.cli.driver import Performer
 
     performer = Performer(out, cluster, as_json)
-    if examples := examples_named(problem, as_problem, target, type, test, functions=functions):
+    if examples := examples_named(problem, as_problem, target, type, test, None, functions, sheet):
         performer.evolve(examples, loaded(settings), runs, until_solved, LEARNER, LAYOUT)
     else:
         performer.evolve(problem, loaded(settings), runs, until_solved, RUN, STANDARD)
@@ -91,6 +96,7 @@ def ace(
     settings: dict[str, Any],
     target: Targets = None,
     type: Types = None,
+    sheet: SheetName = None,
     test: Test = None,
     functions: Functions = None,
     out: Out = None,
@@ -105,7 +111,7 @@ def ace(
     from pushgp.studies.folders.folder import Folder
     from pushgp.studies.running import single
 
-    examples = examples_named(problem, as_problem, target, type, test, functions=functions)
+    examples = examples_named(problem, as_problem, target, type, test, None, functions, sheet)
     experiment: Any
     experiment, plan = single.begin(ACE, ACE_LAYOUT, examples or problem, loaded(settings))
     experiment.cluster, layout = cluster, find_stored(plan.layout)

@@ -6,14 +6,14 @@ import typer
 
 from push.plumbing.commands import AsJson, Imports
 from pushgp.cli.flags import Cluster, Out, Runs, UntilSolved, with_settings
-from pushgp.cli.tables import Fit, Targets, Test, Types, examples_named
+from pushgp.cli.tables import Fit, SheetName, Targets, Test, Types, examples_named
 from pushgp.learn import LAYOUT, LEARNER
 from pushgp.problems import descriptions
 from pushgp.settings import Settings
 
 _WHAT = (
     "One of `pushgp problems`, or your own pushgp.Problem as module:name. "
-    "Or a file of examples in CSV, TSV or JSON Lines."
+    "Or a table of examples: CSV, TSV, JSON Lines or an Excel workbook."
 )
 
 
@@ -29,6 +29,7 @@ def evolve(
     settings: dict[str, Any],
     target: Targets = None,
     type: Types = None,
+    sheet: SheetName = None,
     test: Test = None,
     fit: Fit = None,
     runs: Runs = None,
@@ -43,7 +44,7 @@ def evolve(
     from pushgp.representation import as_problem
 
     performer = Performer(out, cluster, as_json)
-    if examples := examples_named(problem, as_problem, target, type, test, fit):
+    if examples := examples_named(problem, as_problem, target, type, test, fit, sheet=sheet):
         performer.evolve(examples, settings, runs, until_solved, LEARNER, LAYOUT)
     else:
         performer.evolve(problem, settings, runs, until_solved)

@@ -20,21 +20,36 @@ _NOT_TABLES = {
 Targets = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="COLUMN", help="What to predict: by default the `output` columns, or the last one."
+        metavar="COLUMN", help="Predict this column, in place of the `output` columns or the last."
     ),
 ]
 Types = Annotated[
     list[str] | None,
     typer.Option(
         metavar="COLUMN=TYPE",
-        help="A column's type: integer, float, boolean, string, vector_integer, ... or ignore.",
+        help="Set a column's type: integer, float, boolean, string, vector_integer and the like, "
+        "date_dmy, date_mdy or time. The type ignore leaves the column out.",
     ),
 ]
 Test = Annotated[
-    Path | None, typer.Option(metavar="TABLE", help="Test rows. A fifth is held out if left out.")
+    Path | None,
+    typer.Option(
+        metavar="TABLE",
+        help="Test on this table's rows. Without it, a fifth of the rows are held out.",
+    ),
 ]
 Fit = Annotated[
-    str | None, typer.Option(metavar="KIND", help="exact or noisy. The table decides if left out.")
+    str | None,
+    typer.Option(
+        metavar="KIND",
+        help="Seek an exact rule or a noisy fit (exact or noisy). By default the table decides.",
+    ),
+]
+SheetName = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="Read this sheet of a workbook, in place of the first with a table."
+    ),
 ]
 
 
@@ -46,9 +61,11 @@ def examples_named(
     test: Any,
     fit: str | None = None,
     functions: str | None = None,
+    sheet: str | None = None,
 ) -> "Examples | None":
-    """The table of that name, or `None` if the name is a problem's."""
+    """Read the table of that name, or return `None` if the name is a problem's."""
     flags = {"target": target, "type": types, "test": test, "fit": fit, "functions": functions}
+    flags["sheet"] = sheet
     given = [flag for flag, value in flags.items() if value]
     if not is_table(name):
         if given:

@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from push.errors import PushError
 from pushgp.core.configuration import choice
+from pushgp.learn.categories import category_inputs, with_merged_labels
+from pushgp.learn.days import DATE_TYPES, to_days
 from pushgp.tables.table import Column
 
 TEST_SHARE = 0.2
@@ -28,7 +30,7 @@ class Rows(NamedTuple):
         return Rows([c[rows] for c in self.inputs], [c[rows] for c in self.targets])
 
     def sample(self, size: int) -> "Rows":
-        """At most so many rows: always the same ones."""
+        """Return at most `size` rows, which are always the same ones."""
         if self.length <= size:
             return self
         return self.take(np.random.default_rng(0).choice(self.length, size, replace=False))
@@ -43,6 +45,8 @@ class Examples:
     test: Rows | None = None
     fit: str | None = None  # "exact" or "noisy"; the data decides if left out
     functions: Any = None  # for trees
+    dates: dict[str, str] = field(default_factory=dict)  # as a model keeps them
+    labels: dict[str, list[str]] = field(default_factory=dict)  # likewise
 
     def __post_init__(self) -> None:
         fit = self.fit and choice("exact", "noisy")("fit", self.fit)
@@ -56,8 +60,10 @@ class Examples:
                     raise ValueError(f"column {column.name!r} does not fit its type or the others")
 
     def describe(self) -> list[str]:
+        kinds = {name: f"{kind}, in days" for name, kind in self.dates.items()}
         inputs, targets = (
-            ", ".join(f"{shown(c.name)} ({c.type})" for c in cs) for cs in self.train
+            ", ".join(f"{shown(c.name)} ({kinds.get(c.name, c.type)})" for c in columns)
+            for columns in self.train
         )
         tested = f"{self.test.length:,} to test on" if self.test else "none held out"
         rows = f"{self.train.length:,} to learn from, {tested}"
@@ -65,7 +71,7 @@ class Examples:
 
 
 def shown(name: str) -> str:
-    """A column's name, safe for a terminal."""
+    """Return a column's name in a form that is safe to print in a terminal."""
     return name if name.isprintable() else repr(name)
 
 
@@ -76,21 +82,35 @@ def read_examples(
     test: str | os.PathLike[str] | None = None,
     fit: str | None = None,
     functions: Any = None,
+    sheet: str | None = None,
 ) -> tuple[Examples, tuple[str, ...]]:
-    """A file's examples, and notes on how it was read."""
+    """Return a file's examples, and notes on how it was read."""
     from pushgp.tables.reading import read_table
 
     if not isinstance(test, str | os.PathLike | None):
         raise PushError(f"test must be a table's path, not {test!r:.60}")
-    table = read_table(path, *filter(None, [test]), targets=targets, types=types)
+    table = read_table(path, *filter(None, [test]), targets=targets, types=types, sheet=sheet)
+    table = with_merged_labels(table, list(types or ()))
+    dates = {c.name: c.type for c in (*table.inputs, *table.targets) if c.type in DATE_TYPES}
+    inputs, targets = (tuple(map(_in_days, columns)) for columns in (table.inputs, table.targets))
+    table = replace(table, inputs=inputs, targets=targets)
     parts = [Rows(part.inputs, part.targets) for part in table.by_file()]
     train, held_out = parts if test else split(parts[0])
     assert train is not None
-    return Examples(os.path.basename(path), train, held_out, fit, functions), table.notes
+    labels = {column.name: sorted(set(column.values)) for column in category_inputs(*train)}
+    name = os.path.basename(path)
+    return Examples(name, train, held_out, fit, functions, dates, labels), table.notes
+
+
+def _in_days(column: Column) -> Column:
+    if column.type not in DATE_TYPES:
+        return column
+    days = to_days(column.values)
+    return Column(column.name, "integer" if days.dtype.kind == "i" else "float", days)
 
 
 def split(rows: Rows) -> tuple[Rows, Rows | None]:
-    """The rows to train and to test on. Every seed gets the same, so that runs can be compared."""
+    """Split the rows into training and test rows, alike for every seed so that runs compare."""
     if rows.length < TINY or _is_truth_table(rows):
         return rows, None
     order = np.random.default_rng(0).permutation(rows.length)

@@ -9,9 +9,8 @@ import numpy as np
 from push.language.literals import literal_text
 from pushgp.learn.judging import is_categorical
 from pushgp.learn.linear import Floats
+from pushgp.tables.names import MOST_CATEGORIES
 from pushgp.tables.table import Column
-
-MOST_CATEGORIES = 30
 
 
 class Feature(NamedTuple):

@@ -54,8 +54,8 @@ class Learnt:
     def test_error(self) -> float | None:
         return self.test.error if self.test else None
 
-    def predict(self, table: Any) -> Any:
-        return self.model.predict(table)
+    def predict(self, table: Any, sheet: str | None = None, type: Any = None) -> Any:
+        return self.model.predict(table, sheet, type)
 
     def summary(self) -> dict[str, Any]:
         return summary_of(self)
@@ -113,7 +113,9 @@ class Learner(ABC):
         if not self.history:
             raise PushError("the run has not evaluated a generation yet")
         model, train = self._final or self._best()
+        model = dataclasses.replace(model, labels=self.problem.labels)
         test = self.problem.test and self._judge.score(model, self.problem.test)
+        model = dataclasses.replace(model, dates=self.problem.dates)  # scores are in days
         individuals = self.settings.population * len(self.history)
         spent = len(self.history) - 1, individuals, self.seconds
         return Learnt(model, train, test, self.settings.seed, *spent, list(self.history))

@@ -24,22 +24,28 @@ def is_table(problem: Any) -> bool:
 def examples_in(
     path: Any, target: Any = None, type: Any = None, **further: Any
 ) -> "tuple[Examples, tuple[str, ...]]":
-    """`read_examples`, with the options spelt as their flags are."""
+    """Read a table's examples, with the options spelt as their flags are."""
     from pushgp.learn.examples import read_examples
 
+    return read_examples(path, _listed(target), column_types(type), **further)
+
+
+def column_types(given: Any) -> dict[str, str]:
+    """Return each column's type from `--type` flags, or from the keyword that stands for them."""
     chosen: dict[str, str] = {}
-    for entry in _listed(type):
+    for entry in _listed(given):
         column, equals, kind = entry.rpartition("=")
         if not equals:
             raise PushError(f"--type takes COLUMN=TYPE, such as zip=string, not {entry!r}")
         if chosen.setdefault(column, kind) != kind:
             raise PushError(f"--type gives column {column!r} two types")
-    return read_examples(path, _listed(target), chosen, **further)
+    return chosen
 
 
 def take_examples(path: Any, given: dict[str, Any], *further: str) -> "Examples":
-    """For Python callers: the table's options leave `given`, and its notes become warnings."""
-    options = {name: given.pop(name, None) for name in ("target", "type", "test", *further)}
+    """Read a table for a Python caller. Its options leave `given`; its notes become warnings."""
+    names = "target", "type", "test", "sheet", *further
+    options = {name: given.pop(name, None) for name in names}
     if plurals := sorted({"targets", "types"} & given.keys()):  # as `read_table` spells them
         raise unknown("setting", plurals[0], options)
     examples, notes = examples_in(path, **options)
@@ -49,7 +55,7 @@ def take_examples(path: Any, given: dict[str, Any], *further: str) -> "Examples"
 
 
 def _listed(given: Any) -> list[str]:
-    """A flag's values. A keyword or a TOML file may give just one, or a table of them."""
+    """List a flag's values. A keyword or a TOML file may give just one, or a table of them."""
     if isinstance(given, Mapping):
         return [f"{name}={value}" for name, value in given.items()]
     several = isinstance(given, list | tuple)

@@ -1,51 +1,45 @@
 """Rows that no program can all get right: the same inputs, but different targets."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pushgp.tables.table import Column, Table
 
+Numbers = NDArray[np.int64]
+
 
 def conflict_notes(table: Table) -> list[str]:
-    rows, firsts = _repeats(table.inputs, len(table))
-    differs = np.zeros(len(rows), bool)
-    for target in table.targets if len(rows) else ():
-        codes = _codes(target)
-        differs |= codes[rows] != codes[firsts]
-    if not differs.any():
+    rows, firsts = conflicts(table.inputs, table.targets)
+    if not len(rows):
         return []
-    at, others = differs.argmax(), differs.sum() - 1
+    more = f" ({len(rows) - 1:,} more like it)" if len(rows) > 1 else ""
     return [
-        f"{table.place(firsts[at])} and {table.place(rows[at])} have the same inputs but different "
-        f"targets, so no program gets every row right{f' ({others:,} more like it)' * bool(others)}"
+        f"{table.place(firsts[0])} and {table.place(rows[0])} have the same inputs but different "
+        f"targets, so no program gets every row right{more}"
     ]
 
 
-def _repeats(inputs: Iterable[Column], count: int) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The rows that share their inputs with another, and for each the first row to have them."""
-    rows, groups = np.arange(count), np.zeros(count, np.int64)
-    for column in inputs:
-        if len(rows):
-            groups = _numbered(groups * count + _codes(column[rows]))
-            shared = np.bincount(groups)[groups] > 1
-            rows, groups = rows[shared], groups[shared]
-    _, firsts, groups = np.unique(groups, return_index=True, return_inverse=True)
-    return rows, rows[firsts[groups]]
+def conflicts(inputs: Sequence[Column], targets: Sequence[Column]) -> tuple[Numbers, Numbers]:
+    """Return the rows that contradict the first row with their inputs, and those first rows."""
+    groups, answers = _groups(inputs), _groups(targets)
+    firsts = np.unique(groups, return_index=True)[1][groups]
+    rows = np.flatnonzero(answers != answers[firsts])
+    return rows, firsts[rows]
 
 
-def _codes(column: Column) -> NDArray[Any]:
-    """A number for each row, below the number of rows, that is equal for equal values."""
-    if isinstance(column.values, np.ndarray):
-        return _numbered(column.values + 0)  # so that -0.0 is 0.0
-    keys = column.values if column.type == "string" else map(tuple, column.values)
-    seen: dict[Any, int] = {}
-    return np.array([seen.setdefault(key, len(seen)) for key in keys])
+def _groups(columns: Sequence[Column]) -> Numbers:
+    """Number the rows from 0, so that rows with equal values get the same number."""
+    groups = np.zeros(count := len(columns[0].values), np.int64)
+    for column in columns:
+        if groups.max() + 1 < count:  # otherwise every row already differs from the rest
+            values = column.values
+            keys = [*map(repr, values)] if isinstance(values, list) else values + 0  # -0.0 is 0.0
+            groups = _numbered(groups * count + _numbered(keys))
+    return groups
 
 
-def _numbered(values: NDArray[Any]) -> NDArray[np.int64]:
-    """As the inverse that `np.unique` gives, but without sorting."""
+def _numbered(values: ArrayLike) -> Numbers:
     return np.asarray(pa.array(values).dictionary_encode().indices, np.int64)

@@ -1,75 +1,102 @@
-"""CSV, TSV and their like.
-
-Python's parser reads the records, because it is strict about quotes and knows its line.
+"""CSV, TSV and their like. Arrow parses them, but it counts no lines and expects no title, so
+Python's `csv` looks at the first lines, and finds the line that a message names.
 """
 
 import csv
+import re
 from collections.abc import Collection, Iterator
-from itertools import chain, islice
+from contextlib import suppress
+from itertools import islice
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
+import pyarrow.csv
 
 from push.errors import PushError
-from pushgp.tables.header import Header, find_header
-from pushgp.tables.sheets import LINES_AT_ONCE, Block, Cells, Sheet
+from pushgp.tables.header import HEAD_LINES, Record, find_header, has_names, header_index
+from pushgp.tables.sheets import Sheet, matches
+
+MAX_LINE = 10_000_000
+csv.field_size_limit(2**31 - 1)  # Arrow has no limit, and the two must read the same cells
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|.+")
 
 
-def read_delimited(
-    path: str, head: list[str], rest: Iterator[str], expected: Collection[str]
-) -> Sheet:
-    header = find_header(path, head, expected)
-    sheet = Sheet(path, header.names, header.delimiter, "".join(head))
-    if header.titled:
-        sheet.notes.append(f"{path}: the header is line {header.line}; text above it is skipped")
-    sheet.fill(_blocks(path, header, chain(head[header.end :], rest)))
-    _drop_unnamed(sheet)
-    return sheet
+def read_delimited(path: str, text: str, expected: Collection[str]) -> Sheet:
+    head = "".join(islice(_lines(text), HEAD_LINES))
+    splits = {each: [r for r in _records(head, each) if r.extent] for each in ",;\t|"}
+    delimiter = max(splits, key=lambda each: _fit(splits[each], expected, each))
+    records = splits[delimiter]
+    cell = rf'"(?:[^"]|"")*"|[^"{delimiter}\r\n][^{delimiter}\r\n]*|'
+    table = records[header_index(records, expected) :] if records else []
+    spaced = all(each[:1] == " " for record in table for each in record.cells[1 : record.extent])
+    if spaced and table and table[0].extent > 1:  # a space follows each delimiter
+        text = re.sub(f" *({cell})", r"\1", text)
+        records = [r for r in islice(_records(text, delimiter), HEAD_LINES) if r.extent]
+    header, names, notes = find_header(path, records, expected)
+    body = text[sum(map(len, islice(_lines(text), header.end))) :]
 
-
-def _blocks(path: str, header: Header, lines: Iterator[str]) -> Iterator[Block]:
-    width, line = len(header.names), header.end + 1
-    while some := list(islice(lines, LINES_AT_ONCE)):
-        if columns := _split(some, header):
-            yield np.arange(line, line + len(some)), columns
-            line += len(some)
-            continue
-        reader = csv.reader(  # the last record may go on past these lines
-            chain(some, lines),
-            delimiter=header.delimiter,
-            skipinitialspace=header.spaced,
-            strict=True,
+    def lines() -> Iterator[str]:
+        """Name the line on which each row starts, up to the first row that is faulty."""
+        end = 0
+        for record in _records(body, delimiter, strict=True):
+            line, end = f"line {header.end + record.line}", record.end
+            if len(record.cells) == len(names):
+                yield line
+            elif record.extent:
+                raise PushError(f"{path}, {line}: {_raggedness(record.cells, names)}")
+        raise PushError(
+            f"{path}, line {header.end + end + 1}: a quoted cell does not end properly; put "
+            "cells in quotes, and double each quote inside them"
         )
-        first, starts, cells = line, [], []
-        try:
-            for row in reader:
-                if len(row) == width:
-                    starts.append(line)
-                    cells += row
-                elif "".join(row).strip():
-                    raise PushError(f"{path}, line {line}: {_raggedness(row, header.names)}")
-                line = first + reader.line_num
-                if reader.line_num >= len(some):
-                    break
-        except csv.Error as error:
-            raise PushError(
-                f"{path}, line {line}: a quoted cell does not end properly, or a cell is too "
-                f"long ({error}); put cells in quotes, and double each quote inside them"
-            ) from None
-        yield starts, [pa.array(cells[index::width], pa.string()) for index in range(width)]
+
+    columns = None
+    # Arrow would take an unclosed quote to enclose the rest of the file.
+    if '"' not in body or matches(pa.array([body]), rf"(({cell})[{delimiter}\r\n])*({cell})")[0]:
+        with suppress(pa.ArrowInvalid):
+            columns = _parse(body, delimiter, len(names))
+    if columns is None:
+        list(lines())  # which raises the error that names the fault
+    assert columns is not None
+    return Sheet(
+        path, [*names], columns, lambda at: next(islice(lines(), at, None)), delimiter, notes, head
+    )
 
 
-def _split(lines: list[str], header: Header) -> list[Cells] | None:
-    """The columns, several times as quickly, if these are whole rows that need no parsing."""
-    width, longest = len(header.names), max(map(len, lines))
-    if header.spaced or width == 1 or longest > csv.field_size_limit() or '"' in "".join(lines):
-        return None
-    rows = pc.split_pattern(pc.ascii_rtrim(pa.array(lines), "\r\n"), header.delimiter)
-    if (np.asarray(pc.list_value_length(rows)) != width).any():
-        return None
-    cells = pc.list_flatten(rows)
-    return [cells.take(np.arange(index, len(cells), width)) for index in range(width)]
+def _parse(body: str, delimiter: str, width: int) -> list[pa.ChunkedArray]:
+    def unless_blank(row: pyarrow.csv.InvalidRow) -> str:
+        return "error" if re.sub(rf'[\s"{delimiter}]', "", row.text) else "skip"
+
+    data, keys = f"\n{body}".encode(), [*map(str, range(width))]
+    return pyarrow.csv.read_csv(
+        pa.py_buffer(data),
+        pyarrow.csv.ReadOptions(use_threads=False, block_size=2**30, column_names=keys),
+        pyarrow.csv.ParseOptions(
+            delimiter=delimiter, newlines_in_values=True, invalid_row_handler=unless_blank
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string())),
+    ).columns
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in _LINE.finditer(text))
+
+
+def _records(text: str, delimiter: str, strict: bool = False) -> Iterator[Record]:
+    reader, line = csv.reader(_lines(text), delimiter=delimiter, strict=strict), 1
+    with suppress(csv.Error):
+        for cells in reader:
+            yield Record(cells, line, reader.line_num)
+            line = reader.line_num + 1
+
+
+def _fit(records: list[Record], expected: Collection[str], delimiter: str) -> tuple[int, ...]:
+    """Rate a delimiter, which is best when a header and most rows have equally many cells."""
+    if not records:
+        return ()
+    header = records[at := header_index(records, expected)]
+    regular = sum(len(record.cells) == len(records[-1].cells) for record in records[at:])
+    named, splits = has_names(header, expected), len(header.cells) > 1
+    # In a tie, commas are the likelier to be part of a name or a number.
+    return named, splits and not header.holds_values, regular * splits, splits and delimiter != ","
 
 
 def _raggedness(row: list[str], names: list[str]) -> str:
@@ -77,15 +104,3 @@ def _raggedness(row: list[str], names: list[str]) -> str:
     if len(row) < len(names):
         return f"{counts}; it ends before column {names[len(row)] or len(row) + 1!r}"
     return f"{counts}; {row[len(names)]!r:.40} follows the last column, {names[-1]!r}"
-
-
-def _drop_unnamed(sheet: Sheet) -> None:
-    """Spreadsheets save empty margins, and pandas and R save row labels under no name."""
-    for index in reversed(range(len(sheet.names))):
-        if not sheet.names[index]:
-            filled = pc.not_equal(pc.utf8_trim_whitespace(sheet.columns[index]), "")
-            row = pc.index(filled, True).as_py()
-            if row < 0:
-                del sheet.names[index], sheet.columns[index]
-            elif index:
-                raise PushError(f"{sheet.place(row)}: column {index + 1} has a value, but no name")

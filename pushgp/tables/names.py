@@ -1,18 +1,27 @@
-"""Columns' names. They match whatever their padding or letter case."""
+"""Columns' names and categories' labels. They match whatever their padding or letter case."""
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from push.errors import PushError, unknown
+
+MOST_CATEGORIES = 30
 
 
 def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
+def are_labels(texts: Sequence[str]) -> bool:
+    """Whether a few texts come again and again, as the labels of categories do."""
+    most = min(MOST_CATEGORIES, max(2, len(texts) // 3), len(texts) - 1)
+    spellings = set(texts)
+    return len(spellings) <= 10 * most and len(set(map(folded, spellings))) <= most
+
+
 def check_names(cells: Iterable[str], place: str) -> list[str]:
-    """A header's names without their padding. None may be there twice."""
+    """Return a header's names without their padding. None may be there twice."""
     names = [cell.strip() for cell in cells]
     for name, count in Counter(filter(None, names)).items():
         if count > 1:
@@ -21,7 +30,7 @@ def check_names(cells: Iterable[str], place: str) -> list[str]:
 
 
 def match(wanted: Iterable[str], names: list[str], path: str) -> list[str]:
-    """The file's own spelling of each wanted name. An exact match comes first."""
+    """Return the file's own spelling of each wanted name. An exact match comes first."""
     spellings = defaultdict(list)
     for name in names:
         spellings[folded(name)].append(name)

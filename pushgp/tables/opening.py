@@ -1,46 +1,41 @@
 """Opening a table's file, and telling which format it has."""
 
-from collections.abc import Collection, Iterator
-from itertools import chain, islice
+from collections.abc import Collection
 from os import PathLike
-from typing import TextIO
+
+from charset_normalizer import from_bytes
 
 from push.errors import PushError
-from pushgp.tables.delimited import read_delimited
+from pushgp.tables.delimited import MAX_LINE, read_delimited
 from pushgp.tables.json_lines import read_json_lines
 from pushgp.tables.sheets import Sheet
+from pushgp.tables.workbooks import SIGNATURES, read_workbook
 
 Path = str | PathLike[str]
 
-MAX_LINE = 10_000_000  # characters
-_HEAD_LINES = 200
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-def read_sheet(path: Path, expected: Collection[str] = ()) -> Sheet:
-    """The file's cells. Names that are `expected` help to tell the header from a title."""
+def read_sheet(path: Path, expected: Collection[str] = (), sheet: str | None = None) -> Sheet:
+    """Read a file's cells. Names that are `expected` help to tell the header from a title."""
     try:
-        with open(path, encoding="utf-8-sig", newline="") as file:
-            return _read(str(path), _lines(file, path), expected)
+        with open(path, "rb") as file:
+            data = file.read(MAX_LINE)
+            if len(data) == MAX_LINE and b"\n" not in data and b"\r" not in data:
+                raise PushError(f"{path} has a line of {MAX_LINE:,} characters or more")
+            data += file.read()
     except OSError as error:
         raise PushError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeError:
-        raise PushError(f"{path} is not UTF-8 text; save it as UTF-8 CSV or JSON Lines") from None
-
-
-def _lines(file: TextIO, path: Path) -> Iterator[str]:
-    while line := file.readline(MAX_LINE):
-        if len(line) == MAX_LINE:
-            raise PushError(f"{path} has a line of {MAX_LINE:,} characters or more")
-        yield line
-
-
-def _read(path: str, lines: Iterator[str], expected: Collection[str]) -> Sheet:
-    head = list(islice(lines, _HEAD_LINES))
-    start = "".join(head).lstrip()
-    if "\0" in start[:2]:  # UTF-16 without a byte-order mark decodes, but is half NULs
-        raise UnicodeError
-    if not start:
+    if data.startswith(SIGNATURES):
+        return read_workbook(str(path), data, expected, sheet)
+    if sheet is not None:
+        raise PushError(f"{path} is not a workbook, so it has no sheet {sheet!r}")
+    # A table is no prose, so the library is given too small a sample to judge it by its looks.
+    decoded = from_bytes(data, 1, 1, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if decoded is None or "\0" in (text := str(decoded))[:2]:
+        raise PushError(f"{path} is neither a workbook nor text in UTF-8, UTF-16 or Windows-1252")
+    if not text or text.isspace():
         raise PushError(f"{path} is empty")
-    if start.startswith("{") or path.lower().endswith((".json", ".jsonl", ".ndjson")):
-        return read_json_lines(path, chain(head, lines))
-    return read_delimited(path, head, lines, expected)
+    if text.lstrip()[0] == "{" or str(path).lower().endswith((".json", ".jsonl", ".ndjson")):
+        return read_json_lines(str(path), text)
+    return read_delimited(str(path), text, expected)

@@ -19,6 +19,21 @@ _ROWS_AT_ONCE = 10_000
 _ITEMS = {"integer": int, "float": float, "boolean": bool, "string": str}
 
 
+def missing(values: Any) -> NDArray[np.bool_]:
+    """Mark the values that are masked, None, NaN or NaT."""
+    if isinstance(values, np.ndarray) and values.dtype != object:
+        data = np.ma.getdata(values)
+        gaps = np.ma.getmaskarray(values) | (data != data)
+        return gaps.any(axis=1) if gaps.ndim > 1 else gaps
+    return np.array([*map(_is_missing, values)], bool)
+
+
+def _is_missing(value: Any) -> bool:
+    if isinstance(value, float | np.floating | np.datetime64 | np.timedelta64):
+        return bool(np.isnan(value))
+    return value is None or value is np.ma.masked or type(value).__name__ in ("NAType", "NaTType")
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -51,7 +66,7 @@ class Table:
     notes: tuple[str, ...] = ()  # what the user should know about how it was read
 
     def __len__(self) -> int:
-        return sum(len(sheet.lines) for sheet in self.sheets)
+        return sum(len(sheet.records) for sheet in self.sheets)
 
     def __str__(self) -> str:
         parts = [f"{len(self):,} row{'s' * (len(self) != 1)}"]
@@ -63,16 +78,16 @@ class Table:
     def place(self, row: int) -> str:
         """The file and line of a row, for a message."""
         for sheet in self.sheets:
-            if row < len(sheet.lines):
+            if row < len(sheet.records):
                 return sheet.place(row)
-            row -= len(sheet.lines)
+            row -= len(sheet.records)
         raise IndexError(row)
 
     def by_file(self) -> list[Table]:
         """A table for each file that was read. They have the same columns and types."""
         tables, start = [], 0
         for sheet in self.sheets:
-            rows = slice(start, start + len(sheet.lines))
+            rows = slice(start, start + len(sheet.records))
             inputs, targets = (tuple(c[rows] for c in cs) for cs in (self.inputs, self.targets))
             tables.append(Table(inputs, targets, (sheet,)))
             start = rows.stop

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
 from itertools import chain
 from typing import Any, TextIO
 
@@ -47,7 +48,15 @@ def _text(value: Any) -> str:
         return _encode(value)
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, timedelta):
+        return clock_text(value)
     return "" if value is None else str(value)
+
+
+def clock_text(span: timedelta) -> str:
+    """Write a time as hours, minutes and seconds, even if it is negative or longer than a day."""
+    minutes, seconds = divmod(round(abs(span).total_seconds()), 60)
+    return f"{'-' * (span.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
 
 
 def _quoted(text: str) -> str:

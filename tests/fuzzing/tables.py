@@ -5,16 +5,15 @@ import io
 import json
 import tempfile
 from pathlib import Path
-from unittest.mock import patch
 
-from push import PushError
-from pushgp.tables import delimited, json_lines, read_inputs, read_table, reading
+from pushgp.tables import read_inputs, read_table
 from pushgp.tables.cells import TYPES
 from tests.fuzzing.mutation import AWKWARD, mutate
 from tests.tables.contents import contents
 
 WORDS = [
     *"1,5 1.234 1,234.5 007 +1 1e5 .5 5. NA TRUE yes output1 \\n \\ud800 | -=1".split(),
+    *"$5 (7) 5% 2024-02-30 13/01/2024 1/2/24 8:30 +447700900341".split(),
     "1 500",
 ]
 NAMES = ["x", "X", "y", "a b", "input1", "output1", "test_output_1", "2020", "=p", "\xe9"]
@@ -70,50 +69,34 @@ def generate(rng):
 def check(data):
     PATH.write_bytes(data)
     types = {"x": TYPES[len(data) % len(TYPES)]} if len(data) % 7 == 0 else {}
-    quickly = _outcome(types)
-    with (
-        patch.object(delimited, "_split", lambda *_: None),
-        patch.object(reading, "plain_numbers", lambda *_: None),
-        patch.object(delimited, "LINES_AT_ONCE", 3 + len(data) // 100),
-        patch.object(json_lines, "LINES_AT_ONCE", 3 + len(data) // 100),
-    ):
-        slowly = _outcome(types)
-    if isinstance(quickly, PushError) and isinstance(slowly, PushError):
-        raise quickly  # a file with two faults may give either message
-    assert _facts(quickly) == _facts(slowly)
-    columns = (*quickly.inputs, *quickly.targets)
-    assert contents(read_inputs(PATH, {c.name: c.type for c in columns})) == contents(quickly)
-    _check_written(quickly)
-
-
-def _outcome(types):
-    try:
-        return read_table(PATH, types=types)
-    except PushError as error:
-        return error
-
-
-def _facts(table):
-    return repr(contents(table)), table.notes, table.sheets[0].lines.tolist()
+    table = read_table(PATH, types=types)
+    _check_written(table)
+    kinds = {column.name: column.type for column in (*table.inputs, *table.targets)}
+    again = read_inputs(PATH, kinds)
+    if len(again) == len(table):  # rows with a missing value are left out only for learning
+        assert contents(again) == contents(table)
+    (sheet,) = table.sheets
+    if sheet.delimiter:
+        # Arrow parsed the cells, and Python's parser counts the lines, so they must agree.
+        assert table.place(len(table) - 1).startswith(f"{PATH}, line ")
 
 
 def _check_written(table):
     (sheet,), file = table.sheets, io.StringIO(newline="")
     table.write_csv(file, {})
-    limit = csv.field_size_limit(2**30)  # a cell from JSON may be longer than one from CSV
-    try:
-        _, *rows = csv.reader(io.StringIO(file.getvalue(), newline=""), strict=True)
-    finally:
-        csv.field_size_limit(limit)
+    _, *rows = csv.reader(io.StringIO(file.getvalue(), newline=""), strict=True)
     assert len(rows) == len(table)
     for cells, written in zip(sheet.columns, zip(*rows, strict=True), strict=True):
         for cell, text in zip(cells.to_pylist(), written, strict=True):
             assert text in (cell or "", f"'{cell}") and not text.lstrip().startswith(("=", "@"))
     if sheet.delimiter is None:
-        with open(PATH, encoding="utf-8-sig", newline="") as source:
-            first = json.loads(next(line for line in source if line.strip()), parse_int=_digits)
-        for value, text in zip(first.values(), rows[0], strict=True):
-            if isinstance(value, dict):
+        lines = [line for line in PATH.read_bytes().splitlines() if line.strip()]
+        first = json.loads(
+            lines[sheet.records[0]].decode("utf-8-sig", "replace"), parse_int=_digits
+        )
+        for name, value in first.items():
+            if isinstance(value, dict) and "\ufffd" not in repr(value):
+                text = rows[0][sheet.names.index(name.strip())]
                 assert repr(json.loads(text, parse_int=_digits)) == repr(value)
 
 

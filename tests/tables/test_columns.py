@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from datetime import date, datetime, timedelta
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -36,6 +37,15 @@ def with_column(cells):
         (["1.234,5", "2"], "float", [1234.5, 2]),
         (["[]", "[ 1  -2 ]", "[3, 4]"], "vector_integer", [[], [1, -2], [3, 4]]),
         (["[]"], "vector_integer", [[]]),
+        (["$6,885.44", "-$3.50", "$(2.25)", " $ -   "], "float", [6885.44, -3.5, -2.25, 0]),
+        (["$1,234", "$5"], "float", [1234, 5]),
+        (["1.234,50 €", "7,00\xa0€"], "float", [1234.5, 7]),
+        (["1,23,456.5", "2"], "float", [123456.5, 2]),
+        (["5%", "0.07 %", "(1%)", "0"], "float", [0.05, 0.0007, -0.01, 0]),
+        (["(62)", "7", "8-"], "integer", [-62, 7, -8]),
+        (["+12345678", "-1"], "integer", [12345678, -1]),
+        (["8:30", "1:05 PM"], "time", [timedelta(hours=8.5), timedelta(minutes=785)]),
+        (["2024-01-02T03:00+01:00"], "date", [datetime(2024, 1, 2, 2)]),
         (["[1]", "[2.5 1e2]"], "vector_float", [[1], [2.5, 100]]),
         (["[true False]"], "vector_boolean", [[True, False]]),
         ([r'["a b" "" "\"]\n"]', "[]"], "vector_string", [["a b", "", '"]\n'], []]),
@@ -44,7 +54,8 @@ def with_column(cells):
             for cells in (
                 *(["007", "8"], ["1.5", "01.5"], ["9223372036854775808"], ["NA", ""], ["nan"]),
                 *(["1", "true"], ["[1]", "[a]"], ["1_000"], ["0x10"], ["1,2,3"], [r"C:\new"]),
-                *(["2024-01-02"], ["9" * 5000]),
+                *(["9" * 5000], ["+447700900341"], ["+34 612 345 678"], ["(555) 010-0199"]),
+                *(["192.168.100.200", "10.200.113.254"], ["1.2.10"], ["12-34-56"], ["A1"]),
             )
         ),
     ],
@@ -61,7 +72,7 @@ def test_inferred_types(save, cells, kind, values):
             ["1"] * 60_000 + ["Fizz"],
             "column 'x' is read as text because of 'Fizz' in .* line 60002",
         ),
-        (["$5", "$6"], r"column 'x' is read as text because of '\$5' in t.csv, line 2"),
+        (["$5", "$6 each"], r"column 'x' is read as text because of '\$6 each' in t.csv, line 3"),
         (["1", "1" * 20], "column 'x' is read as text because of '1{20}' in t.csv, line 3"),
         (["2", "1,5"], "t.csv, line 3, column 'x': '1,5' is read as 1.5"),
         (["apple", "pear", "7"], ""),
@@ -70,6 +81,32 @@ def test_inferred_types(save, cells, kind, values):
 )
 def test_a_surprising_reading_is_noted(save, cells, note):
     assert re.fullmatch(note, "".join(read_table(save(with_column(cells))).notes))
+
+
+@reusing_files
+@given(
+    st.lists(st.dates(date(1970, 1, 1), date(2060, 1, 1)), max_size=4),
+    st.sampled_from(
+        "%Y-%m-%d|%Y/%m/%d|%d/%m/%Y|%m/%d/%Y|%d.%m.%y|%m/%d/%y %I:%M %p|%d-%b-%y|%B %d, %Y"
+        "|%a, %d %b %Y|%Y-%m-%d %H:%M:%S".split("|")
+    ),
+)
+def test_dates_come_back_from_any_usual_form(save, days, form):
+    days = [datetime(day.year, day.month, day.day) for day in [*days, date(2024, 12, 31)]]
+    assert contents(read_table(save(with_column(f"{d:{form}}" for d in days))))[0][2] == days
+
+
+def test_other_columns_or_a_type_settle_a_mark(save):
+    assert contents(read_table(save('x,y\n"1,559",2.5\n')))[0][2] == [1559]
+    assert contents(read_table(save("x\ty\n1.559\t2,5\n")))[0][2] == [1559]
+    assert contents(read_table(save('x,y\n"1,559",2\n'), types={"x": "integer"}))[0][2] == [1559]
+
+
+def test_dates_stay_text_where_the_task_works_on_their_characters(save):
+    days = [date(2020 + n, 1 + n, 13 + n) for n in range(9)]
+    for form in ("%d/%m/%Y", "%Y", "Due in %B"):
+        table = read_table(save(as_csv(["xy", *((day, f"{day:{form}}") for day in days)])))
+        assert [kind for _, kind, _ in contents(table)] == ["string", "string"]
 
 
 def test_json_strings_stay_text(save):

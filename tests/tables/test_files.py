@@ -1,9 +1,12 @@
 """Files as people save them give the clean file's table, or a message with the place."""
 
+import re
 import subprocess
 import sys
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from push import PushError
 from pushgp.tables import read_inputs, read_table
@@ -27,6 +30,9 @@ SAVED = {
     "quoted decimal commas": CLEAN.replace("0.5", '"0,5"').replace("1.25", '"1,25"'),
     "separator line": "sep=;\n" + EUROPEAN,
     "byte-order mark": "\ufeff" + CLEAN,
+    "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "units": CLEAN.replace("y\n", "y\n,kg,,m\n") + ",,,\n",
+    "totals": CLEAN + ",,,\nTotal,-1,,1.75\n",
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "no last newline": CLEAN.strip(),
@@ -78,23 +84,20 @@ def test_a_file_as_saved_gives_the_clean_table(save, form):
         ("x,y\na,1,c\nd,2,f\n", "line 2: the row has 3 cells"),
         ("x,y,z\n1,2\n3,4\n", "line 2: the row has 2 cells"),
         ('x,y\n1,a\n2,"b\n3,c\n', "line 3: a quoted cell does not end"),
-        ("x,y\n1," + "a" * 200_000, "line 2: .* a cell is too long"),
-        ('Title\n\nx,y\n"a\nb",1\n\n,\nc,\n', "line 8, column 'y': an integer is missing"),
-        ("x,y\n1.5,1\nNA,2\n", "line 3, column 'x': a float is missing .*--type x=string"),
-        ("x,y\n1.5,1\ninf,2\n", "line 3, column 'x': a float is missing"),
         ("x,y\n1.5,1\n1e999,2\n", "line 3, column 'x': the number is too large"),
-        ("x,y\ntrue,1\n,2\n", "line 3, column 'x': a boolean is missing"),
-        ("x,y\n[],1\n[1 2],1\n[3 nan],2\n", "line 4, column 'x': a float is missing"),
         ('x,y\n7,1\n"1,234",2\n', "line 3, column 'x': the mark may be a decimal one or"),
         ("x;y\n1.234;2\n", "line 2, column 'x': the mark may be a decimal one or"),
         ("x;y\n1,5;1\n2,5;1\n3.5;2\n", "line 4, column 'x': the column mixes decimal marks"),
-        ("x,y\né,1\n".encode("latin-1"), "not UTF-8"),
-        ("x,y\n1,2\n".encode("utf-16"), "not UTF-8"),
-        ("x,y\n1,2\n".encode("utf-16-le"), "not UTF-8"),
-        ('{"x":1,"y":2}\n\n{"x":1}\n', "line 3: column 'y' is missing"),
-        ('{"x":1,"y":2}\n{"x":1,"y":2,"z":3}\n', "line 2: column 'z' is not in the first row"),
-        ('{"x":1,"y":2}\n{"x":null,"y":2}\n', "line 2, column 'x': an integer is missing"),
-        ('{"x":"a","y":2}\n{"x":null,"y":2}\n', "line 2, column 'x': a string is missing"),
+        ("x,y\n1,2\n".encode("utf-16-le"), "neither a workbook nor text"),
+        (b"x,y\n\x81,1\n", "neither a workbook nor text"),
+        (b"PK\x03\x04 cut short", "cannot be read as a workbook"),
+        ('x,y\n1,"a"b\n', "line 2: a quoted cell does not end"),
+        ("x,y\n$1,2\n€1,3\n", "line 3, column 'x': the column mixes currencies"),
+        ("x,y\n5%,2\n7,3\n", "line 3, column 'x': this has no % sign"),
+        ("x,y\n01/02/2024,1\n", "line 2, column 'x': no date .* --type x=date_dmy"),
+        ("x,y\n13/02/2024,1\n14/02/2024,1\n02/15/2024,1\n", "line 4, .* day should come first"),
+        ("x,y\n2024-01-31,1\n2023-02-29,1\n", "line 3, column 'x': there is no such date"),
+        ("x,y\n1,NA\nNA,2\n", "every row has a missing value"),
         ('{"x":1,"y":2}\n[1,2]\n', "line 2: this is not an object"),
         ('{"x":1,"y":2}\n{"x":1,\n', "line 2: .* one object on each line"),
         ('{"x":' + "[" * 100_000, "line 1: .* one object on each line"),
@@ -119,8 +122,41 @@ def test_an_endless_line_is_refused(save):
 
 def test_line_numbers_hold_deep_in_a_large_file(save):
     path = save("x,y\n" + '"a\nb",1\n\n' * 30_000 + "c,?\n")
-    with pytest.raises(PushError, match="line 90002, column 'y'"):
-        read_table(path)
+    assert read_table(path).notes[0].endswith("The first is t.csv, line 90002")
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ('Title\n\nx,y\n"a\nb",1\n\n,\nc,\n', 8),
+        *((f"x,y\n1.5,1\n{cell},2\n", 3) for cell in ("", "NA", "inf", "#DIV/0!")),
+        ("x,y\ntrue,1\n,2\n", 3),
+        ("x,y\n2024-01-02,1\n,2\n", 3),
+        ("x,y\n[1 2],1\n[3 nan],2\n", 3),
+        ('{"x":1,"y":2}\n\n{"x":1}\n', 3),
+        ('{"x":1,"y":2}\n{"x":NaN,"y":2}\n', 2),
+        ('{"x":"a","y":2}\n{"x":null,"y":2}\n', 2),
+    ],
+)
+def test_a_row_with_a_missing_value_is_left_out_and_counted(save, content, line):
+    table = read_table(save(content))
+    assert {len(values) for *_, values in contents(table)} == {len(table)} == {1}
+    assert re.fullmatch(f"1 of 2 rows are left out .* t.csv, line {line}", table.notes[-1])
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], deadline=None)
+@given(
+    st.text(st.characters(codec="cp1252", min_codepoint=32, exclude_characters='"')),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+)
+def test_text_comes_back_in_each_encoding(save, text, encoding):
+    cell = f"é {text}"  # as Windows-1252, this start cannot be UTF-8
+    path = save(f'x,y\n"{cell}",1\n'.encode(encoding))
+    assert read_table(path).inputs[0].values == [cell]
+
+
+def test_a_long_cell_is_read(save):
+    assert read_table(save("x,y\n1," + "a" * 200_000)).targets[0].values == ["a" * 200_000]
 
 
 def test_a_row_of_empty_cells_is_a_case_when_every_column_is_text(save):

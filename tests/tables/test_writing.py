@@ -39,4 +39,4 @@ def test_numbers_inside_json_values_keep_their_spelling(save):
     file = io.StringIO()
     read_inputs(save(line), {"x": "integer"}).write_csv(file, {})
     _, row = csv.reader(io.StringIO(file.getvalue()))
-    assert row == ["1", '{"n": 1, "m": [1.50, 1e2]}', '[[1, 2] {"n": 10000000000000000001}]']
+    assert row == ["1", '{"n":1,"m":[1.50,1e2]}', '[[1,2],{"n":10000000000000000001}]']
