@@ -15,7 +15,8 @@ from pushgp.tables.sheets import Cells, matches, require
 _MONTH = f"({'|'.join(name for names in parser.parserinfo.MONTHS for name in names)})"
 _DAY, _MONTH_NUMBER = r"(0?[1-9]|[12]\d|3[01])", "(0?[1-9]|1[0-2])"
 # With dots or dashes, a short year needs the rest in full: 1.2.10 is a version, and 1-2-10 a score.
-_EITHER_ORDER = rf"({_DAY}[-/.]{_DAY}[-/.][12]\d{{3}}|{_DAY}/{_DAY}/\d\d|([0-3]\d[-.]){{2}}\d\d)"
+_PADDED = r"([0-2]\d|3[01])[-.](0\d|1[0-2])[-.]\d\d|(0\d|1[0-2])[-.]([0-2]\d|3[01])[-.]\d\d"
+_EITHER_ORDER = rf"({_DAY}[-/.]{_DAY}[-/.][12]\d{{3}}|{_DAY}/{_DAY}/\d\d|{_PADDED})"
 _NAMED = rf"({_DAY}(st|nd|rd|th|\.)?[- /]?{_MONTH}\.?|{_MONTH}\.?[- ]{_DAY}(st|nd|rd|th)?)"
 TIME = r"(?i:-?\d+:[0-5]\d(:[0-5]\d(\.\d+)?)?(\pZ?[ap]m)?)"
 DATE = (

@@ -11,7 +11,7 @@ from pushgp.tables.cells import NO_VALUE
 from pushgp.tables.escapes import PSB_NAME
 from pushgp.tables.names import are_labels
 from pushgp.tables.numbers import FLOAT
-from pushgp.tables.sheets import Sheet, all_match
+from pushgp.tables.sheets import Cells, Sheet, all_match
 from pushgp.tables.table import Column, Table, missing
 
 _TOTALS = re.compile(r"(Grand [Tt]otal|Total|TOTAL|Sum|SUM)s?:? [^\w]*\d.*", re.S)
@@ -27,7 +27,7 @@ def drop_captions(sheet: Sheet) -> None:
         sheet.notes.append(f"{sheet.place(-1)} holds totals, so it is left out")
         sheet.drop(sheet.records == sheet.records[-1])
     above = (cells[1:] for unit, cells in zip(first, sheet.columns, strict=True) if _is_unit(unit))
-    if not re.search(r"\d", "".join(first)) and any(all_match(c, FLOAT) for c in above):
+    if not re.search(r"\d", "".join(first)) and any(_holds_numbers(cells) for cells in above):
         sheet.notes.append(f"{sheet.place(0)} holds units and no number, so it is left out")
         sheet.drop(sheet.records == sheet.records[0])
 
@@ -58,6 +58,10 @@ def text_columns(
             if cut := [name for name in sources if all(map(_is_cut, cells, samples[name]))]:
                 found.update([target, *cut])
     return found
+
+
+def _holds_numbers(cells: Cells) -> bool:
+    return all_match(cells[:2], FLOAT) and all_match(cells, f"({FLOAT})?")
 
 
 def _is_unit(cell: str) -> bool:

@@ -61,7 +61,8 @@ def read_numbers(cells: Cells, kind: str, point: str, is_sure: bool) -> NDArray[
     if is_money:
         same = pc.equal(units, units.drop_null()[0]).fill_null(True)
         require(np.asarray(same), "the column mixes currencies")
-    cells, percent = bare(cells), matches(cells, ".*%")
+    cells = bare(cells)
+    percent = matches(cells, ".*%")
     require(matches(cells, FLOAT), f"this is not {'an' if kind == 'integer' else 'a'} {kind}")
     cells = pc.replace_substring_regex(cells, r"[\s\pZ]?%|^\+", "")
     if not all_match(cells, number(point)):

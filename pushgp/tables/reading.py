@@ -169,9 +169,9 @@ class _Reader:
                 if kind == "string" and sheet.head and PSB_NAME.fullmatch(name):
                     cells = unescaped(name, cells, self.cells(name), sheet, self.notes)
                 parts.append(convert(cells, kind, point, is_sure))
-                odd = r".*\d[.'\pZ]\d.*" if point == "," else r".*\d[,'\pZ]\d.*"
+                odd = r".*\d[.'\pZ]\d.*" if sheet.delimiter == ";" else r".*\d[,'\pZ]\d.*"
                 if kind in ("integer", "float") and (found := matches(cells, odd)).any():
-                    row = int(found.argmax())  # It has separators, or another mark than the rest.
+                    row = int(found.argmax())  # It has separators or an unusual mark.
                     cell = f"{sheet.place(row)}, column {name!r}: {cells[row].as_py()!r:.60}"
                     self.notes.append(f"{cell} is read as {parts[-1][row]}")
         except BadCell as bad:

@@ -26,7 +26,8 @@ def read_workbook(path: str, data: bytes, expected: Collection[str], name: str |
             titles = [title for title in book.sheet_names if folded(title) == folded(str(name))]
             if not titles:
                 raise PushError(f"{path}: {unknown('sheet', name, book.sheet_names)}")
-        grids = {t: book.get_sheet_by_name(t).to_python(skip_empty_area=False) for t in titles}
+        sheets = (book.get_sheet_by_name(title, load_merged_cells=False) for title in titles)
+        grids = {sheet.name: sheet.to_python(skip_empty_area=False) for sheet in sheets}
     except CalamineError as error:
         raise PushError(f"{path} cannot be read as a workbook: {error}") from None
     heads = {title: head for title, grid in grids.items() if (head := _head(grid))}

@@ -47,7 +47,7 @@ def test_the_sheet_is_the_named_one_or_the_first_with_the_table(workbook):
     assert "sheet 'Old' is read; --sheet" in read_table(path).notes[0]
     assert contents(read_table(path, sheet="new"))[0] == ("a", "integer", [3])
     assert contents(read_inputs(path, {"a": "integer"})) == [("a", "integer", [3])]
-    with pytest.raises(PushError, match="unknown sheet 'Neww'; did you mean 'New'"):
+    with pytest.raises(PushError, match="unknown sheet 'Neww'; the choices are Cover, Old, New"):
         read_table(path, sheet="Neww")
 
 
