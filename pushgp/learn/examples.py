@@ -11,7 +11,7 @@ from push.errors import PushError
 from pushgp.core.configuration import choice
 from pushgp.learn.categories import category_inputs, with_merged_labels
 from pushgp.learn.days import DATE_TYPES, to_days
-from pushgp.tables.table import Column
+from pushgp.tables.table import Column, Table
 
 TEST_SHARE = 0.2
 TINY = 30  # a table with fewer rows needs them all
@@ -92,9 +92,7 @@ def read_examples(
     table = read_table(path, *filter(None, [test]), targets=targets, types=types, sheet=sheet)
     table = with_merged_labels(table, list(types or ()))
     dates = {c.name: c.type for c in (*table.inputs, *table.targets) if c.type in DATE_TYPES}
-    inputs, targets = (tuple(map(_in_days, columns)) for columns in (table.inputs, table.targets))
-    table = replace(table, inputs=inputs, targets=targets)
-    parts = [Rows(part.inputs, part.targets) for part in table.by_file()]
+    parts = [Rows(part.inputs, part.targets) for part in _in_days(table).by_file()]
     train, held_out = parts if test else split(parts[0])
     assert train is not None
     labels = {column.name: sorted(set(column.values)) for column in category_inputs(*train)}
@@ -102,11 +100,17 @@ def read_examples(
     return Examples(name, train, held_out, fit, functions, dates, labels), table.notes
 
 
-def _in_days(column: Column) -> Column:
-    if column.type not in DATE_TYPES:
-        return column
-    days = to_days(column.values)
-    return Column(column.name, "integer" if days.dtype.kind == "i" else "float", days)
+def _in_days(table: Table) -> Table:
+    """Replace dates and times by numbers of days, so that the searches meet only Push's types."""
+
+    def converted(column: Column) -> Column:
+        if column.type not in DATE_TYPES:
+            return column
+        days = to_days(column.values)
+        return Column(column.name, "integer" if days.dtype.kind == "i" else "float", days)
+
+    inputs, targets = (tuple(map(converted, columns)) for columns in (table.inputs, table.targets))
+    return replace(table, inputs=inputs, targets=targets)
 
 
 def split(rows: Rows) -> tuple[Rows, Rows | None]:

@@ -183,5 +183,5 @@ class _Reader:
             raise PushError(message) from None
         if isinstance(parts[0], list):
             return Column(name, kind, [value for part in parts for value in part])
-        values = np.ma.concatenate(parts)
+        values = np.ma.concatenate(parts)  # type: ignore[no-untyped-call]
         return Column(name, kind, values if np.ma.is_masked(values) else values.data)
