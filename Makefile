@@ -1,13 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv-lowest
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-lowest lint bench
 
 demo: .venv/installed
 	$(BIN)/pushgp evolve sextic --runs 5 --until-solved
 
 test: .venv/installed
 	$(BIN)/pytest -n auto
+
+# This tries the oldest libraries that pyproject.toml allows. It reuses the kernels of `make test`
+# as long as both have the same version of Numba.
+test-lowest: $(LOWEST)/installed
+	$(LOWEST)/bin/pytest -n auto tests/test_docs.py tests/test_help.py \
+		tests/repl/test_terminal.py tests/repl/test_saved_files.py
+	$(LOWEST)/bin/pytest tests/studies -k "lock or one_process"
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -21,4 +29,9 @@ bench: .venv/installed
 .venv/installed: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable ".[all]"
+	touch $@
+
+$(LOWEST)/installed: .venv/installed
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable ".[all]"
 	touch $@

@@ -1,5 +1,7 @@
 """The REPL through a real pseudo-terminal."""
 
+import io
+
 import pexpect
 import pytest
 
@@ -9,12 +11,14 @@ UP = "\x1b[A"
 
 
 class Terminal:
-    def __init__(self, folder):
+    def __init__(self, folder, **others):
         variables = {"PUSH_HISTORY": str(folder / "history"), "PROMPT_TOOLKIT_NO_CPR": "1"}
+        variables |= others
         self.child = pexpect.spawn(
             "push", env=environment(TERM="xterm", **variables), cwd=folder, encoding="utf-8",
             timeout=120,
         )  # fmt: skip
+        self.child.logfile_read = self.transcript = io.StringIO()
         self.sees("push>")
 
     def sees(self, *texts):
@@ -30,6 +34,7 @@ class Terminal:
         self.child.expect(pexpect.EOF)
         self.child.close()
         assert self.child.exitstatus == 0
+        assert "Traceback" not in self.transcript.getvalue()
 
 
 @pytest.fixture
@@ -55,6 +60,27 @@ def test_a_first_lesson(terminal, tmp_path):
     again.types(UP, "7")
     again.types("\r", "integer: 6 7\r\n", "push>")
     again.leaves()
+
+
+def test_a_first_start_with_menus_and_searching(tmp_path):
+    """With no cached kernels, another thread prints a notice above the waiting prompt.
+
+    As in real use, the REPL also asks the terminal for the cursor's position.
+    """
+    empty = {"NUMBA_CACHE_DIR": str(tmp_path / "kernels"), "HOME": str(tmp_path)}
+    (tmp_path / ".push_history").write_text("+:help undo\n")
+    (tmp_path / "square.push").write_text("")
+    terminal = Terminal(tmp_path, PUSH_HISTORY="", PROMPT_TOOLKIT_NO_CPR="", **empty)
+    try:
+        terminal.sees("Compiling for this machine", "push>")
+        terminal.types(":s\t", "Show the stacks")  # The menu says what :stacks does.
+        terminal.types("\x03", "push>")
+        terminal.types(":load squ\t", "are.push")
+        terminal.types("\x03", "push>")
+        terminal.types("\x12und\r\r", "Take back the last line", "push>")
+        terminal.leaves()
+    finally:
+        terminal.child.close(force=True)
 
 
 def test_ctrl_c_loses_nothing(terminal):
