@@ -96,7 +96,7 @@ def write_answers(m: Machine) -> None:
     requests = _view_requests(m.requests, m.request_count)
     for index in range(m.request_count):
         request = requests[index]
-        stack, handle, missing = request.output & STACKS - 1, 0, 0
+        stack, handle, missing = request.output & (STACKS - 1), 0, 0
         if request.output == stack and depth(m, stack):
             handle = peek(m, stack, 0)
         elif request.output != stack and output_index(m, request.output) < depth(m, OUTPUTS):
@@ -125,7 +125,7 @@ def _write_words(m: Machine, answers: Pointer, stack: int, handle: int) -> None:
 def _write_word(context: Any, lane: int, bit: int) -> int:
     answers, first, heap, prepared, booleans, lanes = context
     if lanes & bit:
-        answers[first + lane] = lane_word(heap, prepared, lane) | booleans >> lane & 1
+        answers[first + lane] = lane_word(heap, prepared, lane) | ((booleans >> lane) & 1)
     return 0
 
 
@@ -134,9 +134,9 @@ def _export_all(m: Machine, request: Any, answers: Pointer, stack: int) -> None:
     """Copy out the sequences that the answers name, and name the copies instead."""
     left, used, previous, exported = m.lanes, request.used, 0, 0
     while left:
-        at, left = m.first_answer + trailing_zeros(left), left & left - 1
+        at, left = m.first_answer + trailing_zeros(left), left & (left - 1)
         if answers[at] != previous:
-            previous, exported = answers[at], used | length(answers[at]) << 32
+            previous, exported = answers[at], used | (length(answers[at]) << 32)
             used = _export(m, request, used, stack, previous)
         answers[at] = exported
     if used > request.capacity:
@@ -153,7 +153,7 @@ def _export(m: Machine, request: Any, at: int, stack: int, sequence: int) -> int
     if stack == VECTOR_STRING:
         for source in range(start(sequence), stop(sequence)):
             if end <= request.capacity:
-                out[at + source - start(sequence)] = end | length(heap[source]) << 32
+                out[at + source - start(sequence)] = end | (length(heap[source]) << 32)
             end = _copy_if_room(out, end, request.capacity, heap, heap[source])
     m.fuel -= (end - at) >> 3
     return end

@@ -158,7 +158,7 @@ def as_code(m: Machine, handle: int, stack: int) -> int:
     if varies(m, handle, stack):
         return new_atom(m, DEFERRED + stack, handle)
     lane = trailing_zeros(m.lanes)
-    word = -(handle >> lane & 1) if stack == BOOLEAN else word_of(m, handle, lane)
+    word = -((handle >> lane) & 1) if stack == BOOLEAN else word_of(m, handle, lane)
     return new_atom(m, LITERAL + stack, word)
 
 

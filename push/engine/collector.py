@@ -40,7 +40,7 @@ def collect(memory: "Memory") -> None:
     if m["crowded"]:
         return _halve(m)
     floor, top = int(m["floor"]), int(m["top"])
-    lanes = np.flatnonzero(m["lanes"] >> np.arange(LANES) & 1)
+    lanes = np.flatnonzero((m["lanes"] >> np.arange(LANES)) & 1)
     roots, pending = [memory.stack(CODE), memory.stack(BOUND)], memory.stack(EXEC)
     runs = [(2 * code, 2 * (code + sizes[code])) for code in roots]
     runs.append((2 * (pending & START), 2 * (pending >> 32)))
@@ -66,7 +66,7 @@ def collect(memory: "Memory") -> None:
     sequences = np.concatenate([sequences, _covered([_extents(vectors)], floor, top, 0)])
     runs.append(_extents(heap[sequences]))
     for text in heap[cells([outputs[outputs[:, 0] == PRINTED, 1]])].tolist():
-        runs.append(_extents(np.array([text & START | 1 << 32 + (text >> 32).bit_length()])))
+        runs.append(_extents(np.array([(text & START) | (1 << (32 + (text >> 32).bit_length()))])))
 
     live = _covered(runs, floor, top, 1)
     if 2 * len(live) > _MOST_SHARED and not m["alone"]:
@@ -110,7 +110,7 @@ def _extents(sequences: Words) -> tuple[Words, Words]:
 def _covered(runs: _Runs, floor: int, top: int, bits: int) -> Words:
     """Return the words from `floor` to `top` that the runs touch, or the nodes if `bits` is 1."""
     starts, stops = (np.clip(np.concatenate(ends), floor, top) for ends in zip(*runs, strict=True))
-    starts, stops = np.sort(starts >> bits), np.sort(stops + bits >> bits)
+    starts, stops = np.sort(starts >> bits), np.sort((stops + bits) >> bits)
     starts[1:] = np.maximum(starts[1:], stops[:-1])  # sorted apart, they cover the same places
     counts = stops - starts
     return np.repeat(stops - np.cumsum(counts), counts) + np.arange(counts.sum())

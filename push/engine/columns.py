@@ -71,7 +71,7 @@ def lift(
             out = allocate_lines(m, columns * width) - start
             context = words(m), prepared, out, width, lanes, limits
             undefined, marks = fold_lanes(one_lane, start, stop, context)
-            place = out << 1 | 1, width
+            place = (out << 1) | 1, width
         else:
             out = allocate(m, 2 * columns)
             context = words(m), prepared, out - first, 2, lanes, limits
@@ -92,9 +92,9 @@ def lift_bitwise(body: Callable[..., bool], arity: int) -> Lifted:
     def compute(m: Machine, handles: Handles) -> Handles:
         result = 0
         for row in range(1 << arity):
-            lanes = -(table >> row & 1)
+            lanes = -((table >> row) & 1)
             for index in range(arity):
-                lanes &= handles[index] if row >> index & 1 else ~handles[index]
+                lanes &= handles[index] if (row >> index) & 1 else ~handles[index]
             result |= lanes
         return (result,)
 
@@ -126,7 +126,7 @@ def varies(m: Machine, handle: int, stack: int) -> bool:
     """Tell whether a number or a Boolean may differ between the group's cases."""
     if stack == BOOLEAN:
         return bool(((handle & m.lanes) != 0) & ((~handle & m.lanes) != 0))
-    return bool((handle & 1 != 0) & (m.lanes & (m.lanes - 1) != 0))
+    return bool(((handle & 1) != 0) & ((m.lanes & (m.lanes - 1)) != 0))
 
 
 @inline
@@ -149,7 +149,7 @@ def operand(m: Machine, handle: int) -> _Operand:
 @inline
 def lane_word(heap: Pointer, prepared: _Operand, lane: int) -> int:
     offset, is_column, word = prepared
-    return int(heap[offset + lane] & is_column | word)
+    return int((heap[offset + lane] & is_column) | word)
 
 
 @inline
@@ -160,7 +160,7 @@ def _prepare(m: Machine, handle: int, stack: int) -> _Operand:
 @inline
 def _read(context: tuple[Pointer, int], prepared: _Operand, stack: int) -> int:
     heap, lane = context
-    return prepared[2] >> lane & 1 if stack == BOOLEAN else lane_word(heap, prepared, lane)
+    return (prepared[2] >> lane) & 1 if stack == BOOLEAN else lane_word(heap, prepared, lane)
 
 
 def _ignoring_context(decoder: Any) -> Any:

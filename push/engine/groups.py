@@ -20,7 +20,7 @@ HEADER = DEPTHS + STACKS
 @inline
 def repeat(m: Machine) -> None:
     """Put the running instruction back, as if its step had not been taken."""
-    items(m, EXEC)[depth(m, EXEC)] = m.current | (m.current + 1) << 32
+    items(m, EXEC)[depth(m, EXEC)] = m.current | ((m.current + 1) << 32)
     drop(m, EXEC, -1)
     m.steps -= 1
 

@@ -26,8 +26,8 @@ def remembering(body: Callable[..., int]) -> Any:
 
     @inline
     def recall(m: Machine, lane: int, operands: tuple[int, ...]) -> int:
-        memo, way = view_words(m.memo, MEMO_SIZE), lane + length(operands[0]) & _WAYS - 1
-        at = ((m.slot & OPCODES - 1) * _WAYS + way) * LINE
+        memo, way = view_words(m.memo, MEMO_SIZE), (lane + length(operands[0])) & (_WAYS - 1)
+        at = ((m.slot & (OPCODES - 1)) * _WAYS + way) * LINE
         known = memo[at + _ERA] == m.era
         for index in range(len(operands)):
             known &= memo[at + _OPERANDS + index] == operands[index]

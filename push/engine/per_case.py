@@ -23,7 +23,7 @@ def resolved(m: Machine, stack: int) -> int:
     """Return the stack itself, or the one that OWN or ELEMENT means for the running opcode."""
     if stack != OWN and stack != ELEMENT:
         return stack
-    own = CHAR + (table(m)[OWNS + (m.slot & OPCODES - 1)] - CHAR & 7)  # plainly not EXEC
+    own = CHAR + ((table(m)[OWNS + (m.slot & (OPCODES - 1))] - CHAR) & 7)  # plainly not EXEC
     return int(own) if stack == OWN else element_stack(own)
 
 
@@ -57,7 +57,7 @@ def lift_each(
         out, refused, reason = allocate(m, columns * width) - first, 0, 0
         while left:
             lane = trailing_zeros(left)
-            cases, left = 1 << lane if is_column else m.lanes, left & left - 1
+            cases, left = 1 << lane if is_column else m.lanes, left & (left - 1)
             m.reason = 0
             store((m, out + lane, width, cases), apply(m, lane, read((m, lane), handles)))
             if m.reason:
@@ -68,7 +68,7 @@ def lift_each(
                 return finish((m, 0, 0), None)
         finish_building(m)
         _leave(m, refused, reason)
-        return finish((m, out << 1 | 1 if is_column else out + first << 1, width), None)
+        return finish((m, (out << 1) | 1 if is_column else (out + first) << 1, width), None)
 
     return compute
 
@@ -110,7 +110,7 @@ def _varies(m: Machine, handle: int, stack: int) -> bool:
 @inline
 def _case_word(m: Machine, handle: int, stack: int, lane: int) -> int:
     """Return one case's word of a value of any data type."""
-    return -(handle >> lane & 1) if stack == BOOLEAN else word_of(m, handle, lane)
+    return -((handle >> lane) & 1) if stack == BOOLEAN else word_of(m, handle, lane)
 
 
 @cache
@@ -120,7 +120,7 @@ def _reader(decode: Any) -> Any:
         m, lane = context
         word = _case_word(m, handle, resolved(m, stack), lane)
         if stack == OWN or stack >= STRING:
-            m.fuel -= 1 + (length(word) >> 2 & 2**20 - 1)
+            m.fuel -= 1 + ((length(word) >> 2) & (2**20 - 1))
         return decode(word)
 
     return read

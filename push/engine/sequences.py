@@ -12,12 +12,12 @@ from push.language.values import START
 from push.native import Pointer, compiled, copy, inline
 
 EMPTY = 0
-_ELEMENTS = sum(element << 4 * (stack - CHAR) for stack, element in ELEMENTS.items())
+_ELEMENTS = sum(element << (4 * (stack - CHAR)) for stack, element in ELEMENTS.items())
 
 
 @inline
 def element_stack(stack: int) -> int:
-    return _ELEMENTS >> 4 * (stack - CHAR) & 15
+    return (_ELEMENTS >> (4 * (stack - CHAR))) & 15
 
 
 @inline
@@ -44,7 +44,7 @@ def stop(sequence: int) -> int:
 def part(sequence: int, first: int, last: int) -> int:
     """Return the items from `first` to `last` - 1, with both indices clamped to the sequence."""
     first = min(max(first, 0), length(sequence))
-    return start(sequence) + first | min(max(last, first), length(sequence)) - first << 32
+    return (start(sequence) + first) | ((min(max(last, first), length(sequence)) - first) << 32)
 
 
 @inline

@@ -83,7 +83,7 @@ def _are_single(m: Machine, count: int) -> bool:
         return False
     for below in range(count):
         run = items(m, EXEC)[depth(m, EXEC) - 1 - below]
-        if tree.end(nodes(m), run & START) != run >> 32:
+        if tree.end(nodes(m), run & START) != (run >> 32):
             return False
     return True
 
@@ -112,10 +112,10 @@ def separate_items(m: Machine, wanted: int, bottom: int) -> bool:
             source -= 1
             at, stop = entries[source] & START, entries[source] >> 32
         target -= 1
-        entries[target] = at | tree.end(code, at) << 32
+        entries[target] = at | (tree.end(code, at) << 32)
         at = tree.end(code, at)
     if at < stop:
-        entries[target - 1] = at | stop << 32
+        entries[target - 1] = at | (stop << 32)
     return True
 
 
@@ -135,7 +135,7 @@ def pass_over(m: Machine, count: int) -> None:
     top = depth(m, EXEC) - 1
     run = items(m, EXEC)[top] + count
     items(m, EXEC)[top] = run
-    if run & START == run >> 32:
+    if (run & START) == (run >> 32):
         pointer(m.depths)[EXEC] = top
 
 

@@ -1,1 +1,1 @@
-"""What each instruction does, a file for each family. `push.dialects` spells them."""
+"""This package says what each instruction does, and `push.dialects` gives the spellings."""

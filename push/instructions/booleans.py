@@ -1,4 +1,4 @@
-"""BOOLEAN instructions."""
+"""These instructions work on Booleans."""
 
 from push.engine.declaration import Boolean, instruction
 

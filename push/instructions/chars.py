@@ -39,13 +39,13 @@ def number_from_char(a: Char) -> Number:
 @instruction
 def is_letter(m: Heap, a: Char) -> Boolean:
     """Whether the character is a letter, in any script."""
-    return properties(m, a) >> LETTER & 1 != 0
+    return ((properties(m, a) >> LETTER) & 1) != 0
 
 
 @instruction
 def is_digit(m: Heap, a: Char) -> Boolean:
     """Whether the character is a decimal digit, in any script."""
-    return properties(m, a) >> DIGIT & 1 != 0
+    return ((properties(m, a) >> DIGIT) & 1) != 0
 
 
 @instruction

@@ -1,4 +1,4 @@
-"""The CODE instructions that only Clojush has, or in which it differs from Push3."""
+"""These are the code instructions that only Clojush has, or in which it differs from Push3."""
 
 from push.engine.code import (
     close_list,

@@ -20,13 +20,13 @@ _LEAST_POWER = -292
 
 def ascii_word(text: str) -> int:
     """Pack up to nine characters into one constant for `with_ascii`."""
-    return sum(ord(char) << 7 * index for index, char in enumerate(text))
+    return sum(ord(char) << (7 * index) for index, char in enumerate(text))
 
 
 def _leading_bits(power: int) -> tuple[int, int]:
     """Return the first 126 bits of 10 ** power, rounded up, in two halves."""
     scaled = (10 ** max(power, 0) << 1200) // 10 ** max(-power, 0)
-    return divmod((scaled >> scaled.bit_length() - 126) + 1, 2**63)
+    return divmod((scaled >> (scaled.bit_length() - 126)) + 1, 2**63)
 
 
 _POWERS = np.array([_leading_bits(power) for power in range(_LEAST_POWER, 325)], np.int64)
@@ -68,8 +68,8 @@ def with_integer(m: Heap, text: int, number: int) -> int:
 def _scaled(power: int, number: int) -> int:
     """Return the top of number * 10 ** power, with its last bit set if anything was cut off."""
     high, low = _POWERS[power - _LEAST_POWER, 0], _POWERS[power - _LEAST_POWER, 1]
-    middle = (high * number >> 1 & _LOW_63) + high_product(low, number)
-    return int(high_product(high, number) + (middle < 0) | (middle & _LOW_63 != 0))
+    middle = (((high * number) >> 1) & _LOW_63) + high_product(low, number)
+    return int((high_product(high, number) + (middle < 0)) | ((middle & _LOW_63) != 0))
 
 
 @compiled
@@ -78,14 +78,14 @@ def _shortest(number: float) -> tuple[int, int]:
 
     This is Giulietti's Schubfach method: find the roundest number in the float's interval.
     """
-    fraction, biased = as_word(number) & 2**52 - 1, as_word(number) >> 52
+    fraction, biased = as_word(number) & (2**52 - 1), as_word(number) >> 52
     whole, twos = (fraction | 2**52, biased - 1075) if biased else (fraction, -1074)
     lopsided = fraction == 0 and biased > 1  # the float below is nearer than the one above
     tens = math.floor(twos * math.log10(2.0) + (math.log10(0.75) if lopsided else 0.0))
     shift = twos + math.floor(-tens * math.log2(10.0)) + 2
-    lowest = _scaled(-tens, 4 * whole - 2 + lopsided << shift) + (whole & 1)
-    highest = _scaled(-tens, 4 * whole + 2 << shift) - (whole & 1)
-    exact = _scaled(-tens, 4 * whole << shift)  # like those two, in quarters
+    lowest = _scaled(-tens, (4 * whole - 2 + lopsided) << shift) + (whole & 1)
+    highest = _scaled(-tens, (4 * whole + 2) << shift) - (whole & 1)
+    exact = _scaled(-tens, (4 * whole) << shift)  # like those two, in quarters
     for step in (10, 1):
         below = (exact >> 2) // step * step
         if (lowest <= 4 * below) != (4 * (below + step) <= highest):
@@ -152,7 +152,7 @@ def _digits(m: Heap, text: int, number: float) -> tuple[float, int, int]:
 @inline
 def _spells(m: Heap, text: int, chars: int) -> bool:
     for index in range(length(text)):
-        if not chars or item(m, text, index) != chars & 127:
+        if not chars or item(m, text, index) != (chars & 127):
             return False
         chars >>= 7
     return not chars
@@ -176,11 +176,11 @@ def float_from_string(m: Heap, text: Text) -> Float:
         number, dropped, text = _digits(m, part(rest, 1, length(rest)), number)
         places = length(rest) - 1 - length(text)
         count, tens, rest = count + places, tens + dropped - places, text
-    if _char(m, rest, 0) | _LOWER == _E | _LOWER:
+    if (_char(m, rest, 0) | _LOWER) == (_E | _LOWER):
         direction, text = _signed(m, part(rest, 1, length(rest)))
         exponent, _, rest = _digits(m, text, 0.0)
         count, tens = count * (rest != text), tens + direction * int(min(exponent, 1e9))
-    if not count or length(rest) > int(_char(m, rest, 0) | _LOWER in _SUFFIXES):
+    if not count or length(rest) > int((_char(m, rest, 0) | _LOWER) in _SUFFIXES):
         return float(undefined(m))
     scale = 10.0 ** float(min(abs(tens), 300))
     number = sign * (number * scale if tens > 0 else number / scale)

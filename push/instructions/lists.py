@@ -1,4 +1,4 @@
-"""CODE instructions that build code and take it apart. An atom counts as a list of itself."""
+"""These instructions build code and take it apart. An atom counts as a list of itself."""
 
 import numpy as np
 

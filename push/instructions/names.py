@@ -1,4 +1,7 @@
-"""Binding names to values. Push1 binds for each type; Push3 has one table, filed under EXEC."""
+"""These instructions bind names to values.
+
+Push1 has a table for each type. Push3 has one table, which is filed under EXEC.
+"""
 
 from push.engine.code import as_code, from_code
 from push.engine.declaration import Item, Name, Stack, instruction
@@ -14,7 +17,7 @@ def _find(m: Machine, name: int, table: int) -> int:
     """Where the binding is on KEYS and BOUND; -1 if there is none."""
     at = depth(m, KEYS) - 1
     m.fuel -= at >> 2
-    while at >= 0 and items(m, KEYS)[at] != name << TYPE_BITS | table:
+    while at >= 0 and items(m, KEYS)[at] != ((name << TYPE_BITS) | table):
         at -= 1
     return at
 
@@ -25,7 +28,7 @@ def _bind(m: Machine, name: int, table: int, value: int) -> None:
     if at >= 0:
         items(m, BOUND)[at] = value
     elif fits(m, KEYS, 1):
-        push(m, name << TYPE_BITS | table, KEYS)
+        push(m, (name << TYPE_BITS) | table, KEYS)
         push(m, value, BOUND)
 
 

@@ -157,7 +157,7 @@ def _printed_with(m: Machine, printed: int, piece: int) -> int:
         return printed
     if start(printed) < m.floor or leading_zeros(total) != leading_zeros(length(printed)):
         moved = m.top
-        m.top += 1 << 64 - leading_zeros(total)
+        m.top += 1 << (64 - leading_zeros(total))
         copy(heap, moved, heap, start(printed), length(printed))
         printed += moved - start(printed)
     copy(heap, stop(printed), heap, start(piece), length(piece))
@@ -254,4 +254,4 @@ def _with_atom(m: Machine, text: int, at: int) -> int:
 def write_register(m: Machine, stack: Stack) -> None:
     """Copy the top item to that output register."""
     if has(m, stack, 1):
-        _write(m, nodes(m)[m.current]["value"] << TYPE_BITS | stack, peek(m, stack, 0))
+        _write(m, (nodes(m)[m.current]["value"] << TYPE_BITS) | stack, peek(m, stack, 0))

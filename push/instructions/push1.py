@@ -118,6 +118,6 @@ def instructions(m: Machine) -> Code:
     """The paper's instructions for the type on top of TYPE, as a list."""
     root, stack = new_list(m, 1), top_type(m)
     for op in range(FIGURE_1_START, FIRST_FREE):
-        if table(m)[LISTED + op] >> stack & 1:
+        if (table(m)[LISTED + op] >> stack) & 1:
             new_atom(m, op, 0)
     return close_list(m, root)

@@ -31,14 +31,14 @@ _lengths = lift(inline(lambda word: length(word)), [STRING], [INTEGER], encoders
 def elements_at(m: Machine, handle: int, index: int, stack: int) -> int:
     """Return the handle of element `index`, which every case's sequence must have."""
     if not varies(m, handle, STRING):
-        result = start(word_of(m, handle, trailing_zeros(m.lanes))) + index << 1
+        result = (start(word_of(m, handle, trailing_zeros(m.lanes))) + index) << 1
     else:
         left, first = m.lanes, trailing_zeros(m.lanes)
         out = allocate(m, (LANES - leading_zeros(left) - first + 1) & -2) - first
         while left:
-            lane, left = trailing_zeros(left), left & left - 1
+            lane, left = trailing_zeros(left), left & (left - 1)
             words(m)[out + lane] = item(m, word_of(m, handle, lane), index)
-        result = out << 1 | 1
+        result = (out << 1) | 1
     return as_booleans(m, result) if stack == BOOLEAN else result
 
 
@@ -73,13 +73,13 @@ def push_all(m: Machine, stack: Stack) -> None:
 def _letters(m: Machine, text: int) -> int:
     result, heap = grown(m, EMPTY, length(text)), words(m)
     for index in range(length(result)):
-        heap[start(result) + index] = start(text) + index | 1 << 32
+        heap[start(result) + index] = (start(text) + index) | (1 << 32)
     return result
 
 
 @inline
 def _is_one_of(char: int, chars: int) -> bool:
-    return chars >> min(char, 63) & 1 != 0
+    return ((chars >> min(char, 63)) & 1) != 0
 
 
 @on_each([STRING], INTEGER)
@@ -103,7 +103,7 @@ def _tokens(m: Machine, text: int) -> int:
     first, last = start(text) + first, start(text) + last
     for at in range(first, last + 1):  # without branches, which blanks would mispredict
         blank = (at == last) | _is_one_of(heap[at], _SPACES)
-        heap[top + count] = first | at - first << 32
+        heap[top + count] = first | ((at - first) << 32)
         count, first = count + (blank & (first < at)), at + 1 if blank else first
     return grown(m, EMPTY, count)  # claims what was written at the top
 

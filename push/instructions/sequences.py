@@ -77,7 +77,7 @@ def nth(m: Heap, items: Series, i: Integer) -> Element:
 def equal(m: Heap, stack: Stack, a: Series, b: Series) -> Boolean:
     """Whether the top two items are equal."""
     if stack == VECTOR_STRING:
-        m.fuel -= length(a) * m.length_limit >> 4
+        m.fuel -= (length(a) * m.length_limit) >> 4
     return a == b or same_sequence(stack, words(m), a, words(m), b)
 
 

@@ -30,7 +30,7 @@ def _search(m: Heap, text: int, wanted: int) -> int:
     first, last = heap[start(wanted)], heap[stop(wanted) - 1]
     for at in range(start(text), stop(text) - count + 1):
         if (heap[at] == first) & (heap[at + count - 1] == last):
-            if same_items(heap, at | count << 32, heap, wanted):
+            if same_items(heap, at | (count << 32), heap, wanted):
                 return at - start(text)
             effort += count
             if effort > 4 * length(text):
@@ -99,7 +99,9 @@ def _cased(m: Heap, text: int, first: int, others: int) -> int:
     for index in range(length(result)):
         if item(m, text, index) < CHARACTERS:
             both = properties(m, item(m, text, index))
-            words(m)[start(result) + index] = both >> (others if index else first) & CHARACTERS - 1
+            words(m)[start(result) + index] = (both >> (others if index else first)) & (
+                CHARACTERS - 1
+            )
     return result
 
 

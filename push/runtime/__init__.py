@@ -1,1 +1,1 @@
-"""Running programs from Python: it sets the engine up, and carries values in and out."""
+"""This package runs programs from Python. It sets the engine up and moves values in and out."""

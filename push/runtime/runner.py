@@ -127,7 +127,7 @@ class Runner:
         while self.resume(nodes) == GROUP_ENDED:
             lanes, first = int(self.m["lanes"]) % 2**LANES, int(self.m["job"]) * LANES
             for lane in range(lanes.bit_length()):
-                if lanes >> lane & 1:
+                if (lanes >> lane) & 1:
                     yield first + lane, StateReader(self.memory, self.dialect, lane)
             end_group(self.m)
 

@@ -60,7 +60,7 @@ class StateImage:
                 raise unknown("stack", name, STACK_NAMES)
             stacks[STACK_NAMES.index(name)] += self._handles(STACK_NAMES.index(name), values)
         for (name, table), value in state.bindings.items():
-            stacks[KEYS].append(self._handle(NAME, name) << TYPE_BITS | STACK_NAMES.index(table))
+            stacks[KEYS].append((self._handle(NAME, name) << TYPE_BITS) | STACK_NAMES.index(table))
             stacks[BOUND].append(self._handle(CODE, value))
         if state.printed:
             stacks[OUTPUTS] += [PRINTED, *self._handles(STRING, [state.printed])]
@@ -102,7 +102,7 @@ class StateImage:
             return list(words.tolist())
         padding = np.zeros((len(words) + len(items)) % 2, np.int64)
         first = self._put(np.concatenate([words, items, padding]))
-        return list((first + places << 1).tolist())
+        return list(((first + places) << 1).tolist())
 
     def _handle(self, stack: int, value: Any) -> int:
         """Return the handle of a piece of code, a name or a type."""
@@ -113,7 +113,7 @@ class StateImage:
                 )
                 self._roots[id(value)] = program, self._put(program.nodes.view(np.int64)) // 2
             program, root = self._roots[id(value)]
-            return root if stack == CODE else root | (root + program.size) << 32
+            return root if stack == CODE else root | ((root + program.size) << 32)
         if stack == NAME:
             return vocabulary.name_number(fold(str(value)))
         if value not in STACK_NAMES[: len(TYPES)]:
@@ -139,7 +139,7 @@ class StateReader:
     def state(self, inputs: tuple[Any, ...]) -> State:
         m, memory, dialect = self._memory.m, self._memory, self._dialect
         marks = m["marks"].tolist()
-        hit = {name for limit, name in enumerate(LIMIT_NAMES) if marks[limit] >> self._lane & 1}
+        hit = {name for limit, name in enumerate(LIMIT_NAMES) if (marks[limit] >> self._lane) & 1}
         code = [self._program(root) for root in memory.stack(CODE).tolist()]
         pending = self._pending(hit)
         ready = {CODE: code, EXEC: pending}
@@ -187,7 +187,7 @@ class StateReader:
         return self._data(handles, stack)
 
     def _data(self, handles: NDArray[np.int64], stack: int) -> list[Any]:
-        words = handles >> self._lane & 1 if stack == BOOLEAN else self._words(handles)
+        words = (handles >> self._lane) & 1 if stack == BOOLEAN else self._words(handles)
         return unpack(words, stack, self._memory.words)
 
     def _program(self, root: int) -> Program:
@@ -217,7 +217,7 @@ class StateReader:
                 stack = int(ops[at]) - DEFERRED
                 values[at] = pool.intern(self._data(values[at : at + 1], stack)[0], stack)
             numbers = deferred & ~booleans & ~sequences
-            values[booleans] = -(values[booleans] >> self._lane & 1)
+            values[booleans] = -((values[booleans] >> self._lane) & 1)
             values[numbers] = self._words(values[numbers])
             ops[deferred] += LITERAL - DEFERRED
 
@@ -228,7 +228,7 @@ class StateReader:
         for run in reversed(self._memory.stack(EXEC).tolist()):
             if run not in items:
                 at, items[run] = run & START, []
-                while at < run >> 32:
+                while at < (run >> 32):
                     items[run].append(self._program(at))
                     at += items[run][-1].size
             pending += items[run]

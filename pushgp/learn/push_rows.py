@@ -21,7 +21,7 @@ Mask = NDArray[np.bool_]
 
 _ROWS_AT_ONCE = 4096
 _ITEMS_AT_ONCE = 2**22
-_LONGEST_COUNT = 2**20  # A larger integer is hardly meant as a number of repetitions.
+_LONGEST_COUNT = 2**20  # A larger integer earns no steps, so that counting to it fails quickly.
 
 
 class InputRows:
@@ -41,7 +41,8 @@ class InputRows:
         sizes = self.lengths.copy()
         for column, stack in zip(self._columns, self._stacks, strict=True):
             if stack == INTEGER:
-                sizes += np.minimum(abs(np.asarray(column, float)), _LONGEST_COUNT).astype(np.int64)
+                counts = abs(np.asarray(column, float))
+                sizes += np.where(counts <= _LONGEST_COUNT, counts, 0).astype(np.int64)
         return sizes
 
     def laid_out(self, rows: Indices) -> Iterator[Cases]:

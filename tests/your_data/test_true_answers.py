@@ -102,7 +102,7 @@ def test_a_limit_that_changes_no_answer_is_lifted():
 
 def test_limits_grow_with_an_integer_and_for_a_loop_within_a_loop():
     counting = trained("0 in1 exec_do*count integer_add", [(3,)], "integer", "integer")
-    assert counting(200_000) == sum(range(200_000))
+    assert (counting(200_000), counting(10**12)) == (sum(range(200_000)), None)
     code = "0 in1 exec_do*vector_integer (integer_pop in1 exec_do*vector_integer integer_add)"
     assert trained(code, [([1, 2],)], "vector_integer", "integer")([2] * 1000) == 2_000_000
 
@@ -210,7 +210,7 @@ def assert_right_or_absent(model, rule, rows):
         if found is None:
             assert abs(wanted) >= 2**63, (row, model)
         elif isinstance(wanted, float):
-            assert math.isclose(found, wanted, rel_tol=1e-6), (row, model)
+            assert math.isclose(found, wanted, rel_tol=1e-9), (row, model)
         else:
             assert found == wanted, (row, model)
 
@@ -228,9 +228,10 @@ def test_rows_far_from_the_training_rows_are_right_or_absent(name, scale, shift,
 
 
 @pytest.mark.parametrize("name", ["float product", "float ratio", "boolean"])
-@settings(PROPERTY, max_examples=6)
-@given(st.integers(-20, 20))
-def test_a_rescaled_table_is_learnt_as_truly(name, exponent):
+@settings(PROPERTY, max_examples=10)
+@given(st.integers(-20, 20), st.booleans())
+def test_a_rescaled_or_shifted_table_is_learnt_as_truly(name, exponent, is_shift):
     rule, kinds, output = RULES[name]
-    rows = [[value * 10.0**exponent for value in row] for row in draw(kinds, 140, 0)]
+    scale, shift = (1, 10.0**exponent) if is_shift else (10.0**exponent, 0)
+    rows = [[moved(value, scale, shift, 1) for value in row] for row in draw(kinds, 140, 0)]
     assert_right_or_absent(learnt(rule, rows[:120], kinds, output), rule, rows[120:])
