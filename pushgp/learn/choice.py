@@ -26,7 +26,7 @@ class PushLearner(Learner):
 
 
 def fits(examples: Examples, settings: Mapping[str, Any]) -> list[str]:
-    """Integers and Booleans may follow a rule or be noisy, so for them both are tried."""
+    """Name the searches to run. Integers and Booleans may be exact or noisy, so get both."""
     inputs, (target, *others) = examples.train
     can_be_noisy = not others and target.type in (*NUMBERS, "boolean")
     if examples.fit == "noisy" and not can_be_noisy:

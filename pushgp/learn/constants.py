@@ -16,9 +16,9 @@ from pushgp.learn.judging import is_categorical
 from pushgp.tables.table import Column
 
 _SAMPLE = 1000
-_MOST = 8  # of each kind
+_MOST = 8  # constants of each kind
 _COMMON = 0.15  # the share of rows in which a piece of text must be
-_DEPTH = 3  # of the splits that suggest thresholds
+_DEPTH = 3  # levels of the decision tree that suggests thresholds
 _LONGEST = 200  # characters of a cell that are looked at, and of a constant
 _WORD = re.compile(r"\w+")
 _BASIC = {
@@ -30,7 +30,7 @@ _BASIC = {
 
 
 def constants_for(rows: Rows, types: Iterable[str]) -> dict[str, float]:
-    """A few for each type, and with more weight, those found in the data."""
+    """Return a few constants for each type, and with more weight, those found in the data."""
     rows, found = rows.sample(_SAMPLE), list[Any]()
     for column in rows.inputs:
         if column.type == "string":
@@ -58,7 +58,7 @@ def _listed(values: Any) -> list[Any]:
 
 
 def _common(groups: Sequence[Iterable[str]]) -> list[str]:
-    """What many of the groups have."""
+    """Return the items that many of the groups contain."""
     counts = Counter(item for group in groups for item in dict.fromkeys(group) if item)
     return [item for item, n in counts.most_common(_MOST) if n >= max(2, _COMMON * len(groups))]
 
@@ -68,7 +68,7 @@ def _separators(texts: Sequence[str]) -> list[str]:
 
 
 def _pieces(inputs: Sequence[Column], outputs: Sequence[str]) -> list[str]:
-    """Text that the outputs share, and the characters that they gain or lose."""
+    """Return the text that the outputs share, and the characters that they gain or lose."""
     cells = zip(*(_listed(column.values) for column in inputs), strict=True)
     givens = ["\0".join(str(cell)[:_LONGEST] for cell in row) for row in cells]
     added, gained, lost = [], [], []
@@ -93,7 +93,7 @@ def _shared_start(texts: Sequence[str]) -> str:
 
 
 def _thresholds(columns: Sequence[Column], classes: NDArray[Any], depth: int) -> Iterator[Any]:
-    """Where a small decision tree would split the numbers, by Gini's impurity."""
+    """Yield the numbers at which a small decision tree would split, by Gini's impurity."""
     if not depth or not columns or len(np.unique(classes)) < 2:
         return
     members, splits = np.eye(classes.max() + 1)[classes], []
@@ -112,7 +112,7 @@ def _thresholds(columns: Sequence[Column], classes: NDArray[Any], depth: int) ->
 
 
 def _roundest(low: Any, high: Any) -> Any:
-    """The number with the fewest digits from `low` to `high`."""
+    """Return the number with the fewest digits from `low` to `high`."""
     middles = (type(low)(float(f"{low / 2 + high / 2:.{digits}g}")) for digits in range(1, 18))
     return (
         type(low)(0) if low <= 0 <= high else next((m for m in middles if low <= m <= high), high)

@@ -19,7 +19,7 @@ class Feature(NamedTuple):
 
 
 def features_of(inputs: Sequence[Column]) -> list[Feature]:
-    """One for each column, in order; then one for each further category of a text column."""
+    """Return a feature for each column, in order, and then one for each further category."""
     found = [list(_features(f"in{number}", column)) for number, column in enumerate(inputs, 1)]
     return [each[0] for each in found] + [feature for each in found for feature in each[1:]]
 

@@ -15,7 +15,7 @@ _READ_FORMULA = "cgp/read-formula"
 
 
 def load(path: str | os.PathLike[str]) -> Model:
-    """The program that `evolve TABLE --out` saved, from its folder or its file, as a callable."""
+    """Open the model that `evolve TABLE --out` saved, from its folder or its file."""
     if (path := Path(path)).is_dir():
         saved = [path / name for name in (BEST, FORMULA) if (path / name).exists()]
         if not saved:

@@ -14,14 +14,15 @@ from pushgp.tables.sheets import Cells, matches, require
 
 _MONTH = f"({'|'.join(name for names in parser.parserinfo.MONTHS for name in names)})"
 _DAY, _MONTH_NUMBER = r"(0?[1-9]|[12]\d|3[01])", "(0?[1-9]|1[0-2])"
+_YEAR = r"(1[5-9]\d\d|2\d\d\d|0001|9999)"  # databases write the last two for "never"
 # With dots or dashes, a short year needs the rest in full: 1.2.10 is a version, and 1-2-10 a score.
 _PADDED = r"([0-2]\d|3[01])[-.](0\d|1[0-2])[-.]\d\d|(0\d|1[0-2])[-.]([0-2]\d|3[01])[-.]\d\d"
-_EITHER_ORDER = rf"({_DAY}[-/.]{_DAY}[-/.][12]\d{{3}}|{_DAY}/{_DAY}/\d\d|{_PADDED})"
+_EITHER_ORDER = rf"({_DAY}[-/.]{_DAY}[-/.]{_YEAR}|{_DAY}/{_DAY}/\d\d|{_PADDED})"
 _NAMED = rf"({_DAY}(st|nd|rd|th|\.)?[- /]?{_MONTH}\.?|{_MONTH}\.?[- ]{_DAY}(st|nd|rd|th)?)"
 TIME = r"(?i:-?\d+:[0-5]\d(:[0-5]\d(\.\d+)?)?(\pZ?[ap]m)?)"
 DATE = (
     rf"(?i:((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?({_EITHER_ORDER}|{_NAMED},?[- /]?(\d\d){{1,2}}"
-    rf"|\d{{4}}[-/.]({_MONTH_NUMBER}|{_MONTH})[-/.]{_DAY})((T|,? +){TIME} ?(Z|UTC|[-+][\d:]+)?)?)"
+    rf"|{_YEAR}[-/.]({_MONTH_NUMBER}|{_MONTH})[-/.]{_DAY})((T|,? +){TIME} ?(Z|UTC|[-+][\d:]+)?)?)"
 )
 
 

@@ -55,7 +55,7 @@ def text_columns(
             found.update(spelt)
         elif types[target] in ("integer", "float", "date", "time") and len(set(cells)) > 2:
             sources = [name for name in spelt if types[name] not in ("integer", "float")]
-            if cut := [name for name in sources if all(map(_is_cut, cells, samples[name]))]:
+            if cut := [name for name in sources if _is_cut(cells, samples[name])]:
                 found.update([target, *cut])
     return found
 
@@ -72,8 +72,14 @@ def _is_decorated(cell: str) -> bool:
     return bool(_DECORATED.search(cell)) and any(map(str.isdigit, cell))
 
 
-def _is_cut(piece: str, whole: str) -> bool:
-    return all(digits in whole for digits in re.findall(r"\d+", piece))
+def _is_cut(pieces: list[str], wholes: list[str]) -> bool:
+    """Whether each piece's digits are in its own row's text, and mostly not in the next row's."""
+
+    def holds(piece: str, whole: str) -> bool:
+        return all(digits in whole for digits in re.findall(r"\d+", piece))
+
+    by_chance = sum(map(holds, pieces, wholes[1:] + wholes[:1]))
+    return all(map(holds, pieces, wholes)) and by_chance < len(pieces) / 2
 
 
 def without_gaps(table: Table) -> Table:

@@ -109,6 +109,11 @@ def test_dates_stay_text_where_the_task_works_on_their_characters(save):
         assert [kind for _, kind, _ in contents(table)] == ["string", "string"]
 
 
+def test_a_small_number_that_every_date_happens_to_hold_is_no_piece_of_it(save):
+    table = read_table(save(as_csv(["xy", *((f"2024-01-{10 + n}", n % 3) for n in range(15))])))
+    assert [kind for _, kind, _ in contents(table)] == ["date", "integer"]
+
+
 def test_json_strings_stay_text(save):
     table = read_table(save('{"x":"12","y":"true"}\n', "t.jsonl"))
     assert contents(table) == [("x", "string", ["12"]), ("y", "string", ["true"])]
