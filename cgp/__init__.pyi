@@ -8,5 +8,6 @@ from .problems import Problem as Problem
 from .representation import Run as Run
 from .result import Result as Result
 from .settings import Settings as Settings
+from .studies.study import Study as Study
 from .trees.formula import Tree as Tree
 from .trees.formula import parse as parse

@@ -13,4 +13,5 @@ NAMES = {
     "cgp/data/problem": "cgp.problems:Problem",
     "cgp/data/constraints": "cgp.constraints.rules:Constraints",
     "cgp/data/function": "cgp.trees.functions:Function",
+    "cgp/functions/trees": "cgp.trees.functions",
 }

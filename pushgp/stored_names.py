@@ -3,10 +3,13 @@
 A name never changes once it is released, so the code behind it is free to move. Each package
 gives its own names through the entry point `pushgp.stored_names`, which is how this package opens
 the folders of `cgp` without importing it.
+
+A name with `/functions/` in it stands for a module. A stored file may use any function that such a
+module defines, so list only modules whose functions are harmless whatever they are given.
 """
 
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import distribution
 from pkgutil import resolve_name
 from typing import Any
 
@@ -21,28 +24,27 @@ NAMES = {
     "pushgp/data/problem": "pushgp.problems.problem:Problem",
     "pushgp/data/examples": "pushgp.learn.examples:Examples",
     "pushgp/data/column": "pushgp.tables.table:Column",
+    "pushgp/functions/operators": "pushgp.operators",
+    "pushgp/functions/psb2": "pushgp.problems.protocol",
 }
 
 
 def find_stored(name: str) -> Any:
-    """The class, function or value that a stable name stands for."""
+    """Return the class, function, module or value that a stable name stands for."""
     if name not in (names := _names_of(name.partition("/")[0])):
         raise PushError(f"{name!r} is not part of pushgp")
     return resolve_name(names[name])
 
 
-def stored_name_of(kind: type) -> str:
-    """The stable name of one of our classes."""
-    path = f"{kind.__module__}:{kind.__qualname__}"
-    for name, known in _names_of(path.partition(".")[0]).items():
-        if known == path:
-            return name
-    raise PushError(f"{path!r} is not part of pushgp")
+def stored_name_of(path: str) -> str | None:
+    """Return the stable name of a module or of a `module:name`, if it has one."""
+    names = _names_of(path.partition(".")[0])
+    return next((name for name, known in names.items() if known == path), None)
 
 
 @cache
 def _names_of(package: str) -> dict[str, str]:
     if package == __package__:
         return NAMES
-    found = entry_points(group="pushgp.stored_names", name=package)
+    found = distribution("pushgp").entry_points.select(group="pushgp.stored_names", name=package)
     return {name: path for entry in found for name, path in entry.load().items()}

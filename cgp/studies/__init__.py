@@ -1,7 +1,10 @@
 """The studies of `cgp study`, and how CGP's results are shown."""
 
-RUN, ACE = "cgp/run", "cgp/ace"  # systems, as run folders name them
-STANDARD, ACE_LAYOUT = "cgp/layout/standard", "cgp/layout/ace"
+# These are the stable names by which run folders know the systems and their layouts.
+RUN = "cgp/run"
+ACE = "cgp/ace"
+STANDARD = "cgp/layout/standard"
+ACE_LAYOUT = "cgp/layout/ace"
 
 STUDIES = {
     "constraints": "cgp.studies.multiplexer:CONSTRAINTS",

@@ -1,5 +1,6 @@
 """ACE with each of its three objectives: the paper's Figures 3 and 4."""
 
+import dataclasses
 import glob
 from collections.abc import Callable
 
@@ -9,22 +10,22 @@ from cgp.constraints.writing import weights_table
 from cgp.settings import OBJECTIVES
 from cgp.studies import ACE
 from cgp.studies.standard import BEST_HITS, hits_by_generation
+from cgp.studies.study import Study
 from pushgp.studies.folders.record import Curve, Record
 from pushgp.studies.layout import Column, Layout, Plot, Row, mean
-from pushgp.studies.standard import RUNS, SOLUTION_SIZE, SUCCESSES
-from pushgp.studies.study import Study
+from pushgp.studies.standard import MEDIAN_ERRORS, RUNS, SOLUTION_SIZE, SUCCESSES
 
 _ADDRESS = "a[0-9]"
 
 
 def _weights(row: Row, slot: str, labels: str) -> Curve:
-    """[experiment, iteration]: the weight of the labels that match, in the slot."""
+    """Return the slot's weight on the labels that match, as `[experiment, iteration]`."""
     found = row.curves(f"weights.{glob.escape(slot)}.{labels}", carry=True)
     return found if found.size else 0 * row.curves("runs", carry=True)
 
 
 def _addresses_tested(row: Row) -> Curve:
-    """The condition's weight on addresses, directly or through one `not`."""
+    """Return the condition's weight on addresses, directly or through one `not`."""
     negated = _weights(row, "if[0]", "not") * _weights(row, "not[0]", _ADDRESS)
     return (_weights(row, "if[0]", _ADDRESS) + negated).mean(axis=0)
 
@@ -59,7 +60,7 @@ def _solved(row: Row) -> Curve:
 
 LAYOUT = Layout(
     columns=(
-        *(RUNS, SUCCESSES, BEST_HITS, SOLUTION_SIZE),
+        *(RUNS, dataclasses.replace(SUCCESSES, note=""), BEST_HITS, *MEDIAN_ERRORS, SOLUTION_SIZE),
         Column(
             "first_iteration",
             "first solved in",
@@ -72,17 +73,21 @@ LAYOUT = Layout(
             "runs solved, at the end",
             lambda r: _last(_solved(r)),
             ".1f",
-            wide=True,
+            group="details",
         ),
         Column(
             "last_generations",
             "generations, at the end",
             lambda r: _last(_generations(r)),
             ".1f",
-            wide=True,
+            group="details",
         ),
         Column(
-            "addresses", "addresses tested", lambda r: _last(_addresses_tested(r)), ".0%", wide=True
+            "addresses",
+            "addresses tested",
+            lambda r: _last(_addresses_tested(r)),
+            ".0%",
+            group="details",
         ),
     ),
     plots=(

@@ -1,35 +1,52 @@
 """Studies on the multiplexer: constraints given in advance, AMS, and ACGP."""
 
 import dataclasses
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Self
 
 import numpy as np
 
 from cgp.constraints.rules import Constraints
 from cgp.problems import as_problem
-from cgp.studies import RUN, STANDARD
+from cgp.studies import STANDARD
 from cgp.studies.standard import HITS_PLOT, LAYOUT, hits_by_generation, setting
+from cgp.studies.study import Study
+from push.errors import PushError
 from pushgp.studies.layout import Plot
-from pushgp.studies.study import Study
 
 
 def _study(name: str, layout: str = STANDARD, **fields: Any) -> Study:
-    return Study(["11-multiplexer"], name=name, runs=100, system=RUN, layout=layout, **fields)
+    return Study(["11-multiplexer"], name=name, runs=100, layout=layout, **fields)
 
 
-def constraints_study(problem: str = "11-multiplexer") -> Study:
-    """Janikow's three sets of 1996, for a multiplexer of any width."""
+def _constraint_sets(problem: str) -> dict[str, dict[str, Constraints]]:
+    """Return Janikow's three sets of 1996 as variants, for a multiplexer of any width."""
     addresses = [name for name in as_problem(problem).language.inputs if name.startswith("a")]
     others = {"root": "and or not", "if[*]": "and or not"}
     tested = Constraints(
         allow={"root": "if", "if[0]": addresses}, deny=others | {"if[1 2]": addresses}
     )
     sets = {"none": Constraints(), "if only": Constraints(deny=others), "if with addresses": tested}
-    variants = {name: {"constraints": constraints} for name, constraints in sets.items()}
-    return dataclasses.replace(_study("constraints", variants=variants), problems=[problem])
+    return {name: {"constraints": constraints} for name, constraints in sets.items()}
 
 
-CONSTRAINTS = constraints_study()
+class _ConstraintsStudy(Study):
+    """Its constraints name the address bits, so they are made again for another multiplexer."""
+
+    def changed(
+        self, problems: Sequence[Any] | None = None, runs: int | None = None, **settings: Any
+    ) -> Self:
+        study = self
+        if problems:
+            if len(problems) > 1 or not str(problems[0]).lower().endswith("-multiplexer"):
+                raise PushError("the constraints study takes one problem, a multiplexer")
+            study = dataclasses.replace(self, variants=_constraint_sets(problems[0]))
+        return Study.changed(study, problems, runs, **settings)
+
+
+CONSTRAINTS = _ConstraintsStudy(
+    ["11-multiplexer"], variants=_constraint_sets("11-multiplexer"), runs=100, name="constraints"
+)
 
 _E1 = {"adapt": "none", "crossover_rate": 0.85, "mutation_rate": 0.05}
 _E2 = {"adapt": "ams", "crossover_rate": 0.9, "mutation_rate": 0}

@@ -2,19 +2,17 @@
 
 import dataclasses
 
-from cgp.studies import RUN
 from cgp.studies.standard import BEST_HITS
+from cgp.studies.study import Study
 from pushgp.studies import standard
-from pushgp.studies.study import Study
 
 LAYOUT = dataclasses.replace(
     standard.LAYOUT,
-    columns=(*standard.LAYOUT.columns, dataclasses.replace(BEST_HITS, wide=True)),
+    columns=(*standard.LAYOUT.columns, dataclasses.replace(BEST_HITS, group="details")),
     notes=(
         "Naive, node-selection and fair are the PushGP paper's operators; size-fair crossover and "
         "50-150 mutation are Langdon's. Unless changed, the rest is that paper's too: a population "
         "of 5,000, 50 generations, 45% crossover, 45% mutation and a ceiling of 50 nodes.",
-        *standard.LAYOUT.notes,
     ),
     advice=None,
 )
@@ -36,6 +34,5 @@ STUDY = Study(
     },
     runs=100,
     name="size-fair",
-    system=RUN,
     layout="cgp/layout/size-fair",
 )

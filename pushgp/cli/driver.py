@@ -15,7 +15,8 @@ from push.errors import whole_number
 from push.plumbing.commands import INTERRUPTED
 from pushgp.cli.progress import GenerationTable, live_console
 from pushgp.cli.showing import show_result, show_summary, show_tables
-from pushgp.studies.folders.folder import Folder, versions
+from pushgp.studies.folders.folder import Folder
+from pushgp.studies.folders.manifest import versions
 from pushgp.studies.folders.plan import MAX_RUNS, STANDARD, Plan
 from pushgp.studies.folders.record import Record
 from pushgp.studies.folders.system import PUSHGP, System
@@ -45,7 +46,7 @@ class Performer:
         system: str = PUSHGP,
         layout: str = STANDARD,
     ) -> None:
-        """One run with a line for each generation, or several with consecutive seeds."""
+        """Make one run, with a line for each generation, or several with consecutive seeds."""
         runs = whole_number("runs", 1 if runs is None else runs, 1, MAX_RUNS)
         run, plan = single.begin(system, layout, problem, settings)
         several = dataclasses.replace(plan, kind="runs", runs=runs, until_solved=until_solved)
@@ -61,28 +62,21 @@ class Performer:
                 if self._follow(several.start(number, workers) if number else run, plan, folder):
                     break
 
-    def study(
-        self,
-        study: Study,
-        settings: dict[str, Any],
-        runs: int | None = None,
-        problems: list[str] | None = None,
-    ) -> Outcome:
-        """A study, with the user's flags in place of its own choices."""
-        study = study.changed(problems, runs, **settings)
-        plan, workers = study.plan(), study.settings.get("workers")
+    def study(self, study: Study) -> None:
+        """Make a study's runs, and show its tables."""
+        plan = study.plan()
         with self._watching(plan) as watch:
-            outcome = carry_out(plan, self.out, workers, self.cluster, watch)
+            outcome = carry_out(plan, self.out, study.settings.get("workers"), self.cluster, watch)
         self._show(outcome)
-        return outcome
 
     def resume(self, generations: int | None = None, workers: int | None = None) -> None:
         """Go on with whatever the folder `out` holds."""
         assert self.out is not None
         folder = Folder(self.out)
         with folder.reopened(generations) as plan:
-            if (before := folder.manifest()["versions"].get("pushgp")) != versions()["pushgp"]:
-                typer.echo(f"Begun with pushgp {before}; runs may now go differently.", err=True)
+            if (before := folder.manifest().versions.get("pushgp")) != versions()["pushgp"]:
+                note = f"Note: this was begun with pushgp {before}, so runs may now go differently."
+                typer.echo(note, err=True)
             if plan.kind == "run":
                 self._follow(single.restored(plan, folder, workers, self.cluster), plan, folder)
                 return
@@ -114,15 +108,17 @@ class Performer:
 
     @contextmanager
     def _watching(self, plan: Plan) -> Iterator[Watcher]:
-        """A progress bar and, unless it is a study, each run's result in the order of seeds."""
+        """Show a progress bar and, unless it is a study, each result in the order of seeds."""
         typer.echo(f"{plan.name}: {plan.extent}", err=True)
-        shown, end = 0, 0 if plan.kind == "study" else plan.total
+        shown = 0
+        end = 0 if plan.kind == "study" else plan.total
 
-        def watch(records: dict[int, Record], lanes: int) -> None:
+        def watch(records: dict[int, Record], runs_at_once: int) -> None:
             nonlocal shown, end
-            bar.update(records, lanes)
+            bar.update(records, runs_at_once)
             while shown < end and shown in records:
-                summary, shown = records[shown].summary, shown + 1
+                summary = records[shown].summary
+                shown += 1
                 end = shown if plan.until_solved and summary["solved"] else end
                 with bar.paused():
                     show_summary(summary, self.as_json, among_many=True)
@@ -133,7 +129,7 @@ class Performer:
         except KeyboardInterrupt:
             typer.echo(self._interrupted(), err=True)
             sys.stdout.flush()
-            os._exit(INTERRUPTED)  # Python would wait for each thread to end its generation
+            os._exit(INTERRUPTED)  # Python would wait for each thread to end its generation.
 
     def _show(self, outcome: Outcome) -> None:
         if not self.as_json:

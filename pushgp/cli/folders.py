@@ -9,28 +9,42 @@ from push.plumbing.commands import AsJson, Imports
 from pushgp.cli.flags import Cluster
 
 Directory = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that --out made.")]
+Generations = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Set the limit on generations to N in all, not to N more."),
+]
+Workers = Annotated[
+    int | None, typer.Option(metavar="N", help="Use this many cores. All are used if left out.")
+]
+Baseline = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ROW",
+        help="Compare the other rows of each problem with this one, in place of the first. Give "
+        "a variant's name, a value that is varied, or labels such as mutation=fair,max_size=50.",
+    ),
+]
 
 
 def resume(
     directory: Directory,
-    generations: Annotated[
-        int | None, typer.Option(metavar="N", help="Raise the limit on generations to N in all.")
-    ] = None,
-    workers: Annotated[
-        int | None, typer.Option(metavar="N", help="Cores to use. All if left out.")
-    ] = None,
+    generations: Generations = None,
+    workers: Workers = None,
     cluster: Cluster = None,
     imports: Imports = None,
     as_json: AsJson = False,
 ) -> None:
-    """Go on with a run or a study that was stopped, or take a finished one further."""
+    """Go on with a run or a study that was stopped, or take a finished one further.
+
+    If the runs use your own code, name its modules with --import. Nothing else is imported.
+    """
     from pushgp.cli.driver import Performer
 
     Performer(directory, cluster, as_json).resume(generations, workers)
 
 
-def report(directory: Directory) -> None:
-    """Write DIR/report.html: one page of tables and plots."""
+def report(directory: Directory, baseline: Baseline = None) -> None:
+    """Write DIR/report.html, which is one page of tables and plots."""
     from pushgp.studies.report import report
 
-    print(report(directory))
+    print(report(directory, baseline))

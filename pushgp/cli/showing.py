@@ -1,4 +1,4 @@
-"""Results on standard output."""
+"""Showing results on standard output."""
 
 import json
 from typing import Any
@@ -12,11 +12,11 @@ from pushgp.studies import tables
 from pushgp.studies.layout import Layout
 from pushgp.studies.outcome import Outcome
 
-_UNBOUNDED = 10_000  # columns: a figure is never cut short
+_UNBOUNDED = 10_000  # With this many columns, no figure is ever cut short.
 
 
 def show_result(result: Any, layout: Layout, as_json: bool) -> None:
-    """A lone run's result, with the layout's advice on it."""
+    """Print a single run's result, with the layout's advice on it."""
     show_summary(result.summary(), as_json, among_many=False)
     if layout.advice and not as_json:
         print(layout.advice(result), flush=True)
@@ -26,7 +26,8 @@ def show_summary(summary: dict[str, Any], as_json: bool, among_many: bool) -> No
     if as_json:
         print(json.dumps(summary), flush=True)
         return
-    error, tested = summary["train_error"], summary.get("test_error")
+    error = summary["train_error"]
+    tested = summary.get("test_error")
     outcome = "Not solved" + ("" if error is None else f" (error {error:g})")
     outcome = "Solved" if summary["solved"] else outcome
     when = f"by generation {summary['generation']}, in {summary['seconds']:.2f} s"
@@ -37,7 +38,8 @@ def show_summary(summary: dict[str, Any], as_json: bool, among_many: bool) -> No
 
 
 def show_tables(outcome: Outcome) -> None:
-    screen, layout = Console(highlight=False), outcome.layout
+    screen = Console(highlight=False)
+    layout = outcome.layout
     wide = Console(highlight=False, width=_UNBOUNDED)
     for title, rows in tables.sections(outcome.rows).items():
         screen.print(Text(f"\n{title}", "bold"))
@@ -48,13 +50,14 @@ def show_tables(outcome: Outcome) -> None:
             wide.print(drawn)
             wide.print()
     if outcome.plan.kind == "study":
-        for note in layout.notes:
+        for note in tables.notes(layout, outcome.rows):
             screen.print(Text(note, "dim"))
 
 
 def _drawn(table: tables.Table, narrow: bool) -> Table:
     """A narrow table has a row's labels one above another, and published figures under ours."""
-    gap, count = "\n" if narrow else " ", table.labels
+    gap = "\n" if narrow else " "
+    count = table.labels
     headings = [
         heading.replace(", ", "\n") if ", " in heading else heading.replace(" ", gap, 1)
         for heading in table.headings

@@ -1,44 +1,45 @@
-"""Stored data that has been edited or mixed up is refused by name, before it can do harm."""
+"""Checks on stored data, so that a file which was edited or mixed up is refused by name."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import msgspec
+
 from push.errors import PushError
 
-# What code raises on meeting a value of the wrong kind.
-_MISFITS = ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError
-NUMBER = int, float
+# These are what code raises when it meets a value of the wrong kind.
+_SIGNS_OF_DAMAGE = (
+    msgspec.ValidationError,
+    ValueError,
+    TypeError,
+    LookupError,
+    AttributeError,
+    ArithmeticError,
+    RecursionError,
+)
 
 
 @contextmanager
-def blaming(what: object, advice: str = "") -> Iterator[None]:
-    """For a block whose only doubtful input is `what`."""
+def blaming(source: object, advice: str = "") -> Iterator[None]:
+    """Report a failure in the block as damage to `source`, which is its only doubtful input."""
     try:
         yield
     except PushError:
         raise
-    except _MISFITS as error:
-        cause = str(error).partition("\n")[0] + " is missing" * isinstance(error, KeyError)
-        raise PushError(f"{what} is damaged or cut short ({cause:.150}){advice}") from error
-
-
-def require(value: Any, shape: Any, name: str = "the top") -> None:
-    """A shape is a type, a tuple of types, `[shape]` for a list, or a dict of the keys needed."""
-    kinds = type(shape) if isinstance(shape, list | dict) else shape
-    if not isinstance(value, kinds):
-        raise ValueError(f"{name} cannot be {value!r:.40}")
-    if isinstance(shape, list):
-        for item in value:
-            require(item, shape[0], f"an item of {name}")
-    elif isinstance(shape, dict):
-        for key, inner in shape.items():
-            require(value[key], inner, key)
+    except _SIGNS_OF_DAMAGE as error:
+        cause = str(error).partition("\n")[0]
+        if isinstance(error, KeyError):
+            cause += " is missing"
+        raise PushError(f"{source} is damaged or cut short ({cause:.150}){advice}") from error
 
 
 def checked_array(value: Any, kind: type, shape: tuple[int | None, ...], most: float) -> Any:
-    """An array that kernels may trust. Its numbers are from 0 to `most`; `None` is any length."""
+    """Return a copy of an array that kernels may trust, with numbers from 0 to `most`.
+
+    In `shape`, `None` stands for any length.
+    """
     pairs = zip(value.shape, shape, strict=True)
     if value.dtype != kind or any(wanted not in (None, length) for length, wanted in pairs):
         raise ValueError("an array has the wrong type or shape")
@@ -47,16 +48,15 @@ def checked_array(value: Any, kind: type, shape: tuple[int | None, ...], most: f
     return value.copy()
 
 
-def require_numbers(value: Any) -> None:
-    """In lists and dicts of dataclasses, each field that is declared as a number must be one."""
-    if isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            require_numbers(item)
-    elif dataclasses.is_dataclass(value):
-        for field in dataclasses.fields(value):
-            member = getattr(value, field.name)
-            if field.type in ("int", "float", int, float):
-                require(member, NUMBER, field.name)
-                float(member)  # it may be too large
-            else:
-                require_numbers(member)
+def require(value: Any, shape: list[type], name: str) -> None:
+    """Check that a value is a list of one type, which is given as in `[int]`."""
+    try:
+        msgspec.convert(value, list[shape[0]])  # type: ignore[valid-type]
+    except msgspec.ValidationError as error:
+        raise ValueError(f"{name}: {error}") from None
+
+
+def require_numbers(history: Iterable[Any]) -> None:
+    """Check that the fields of these dataclasses have the types that they declare."""
+    for generation in history:
+        msgspec.convert(dataclasses.asdict(generation), type(generation))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -11,14 +11,19 @@ from push.errors import PushError
 from pushgp.stored_names import find_stored
 from pushgp.studies.effort import Effort, effort
 from pushgp.studies.folders.record import Curve, Record
+from pushgp.studies.significance import mann_whitney
+
+MISSING = "-"  # This is displayed where a row has no figure.
+
+Group = Literal["main", "details", "tests"]
 
 
 @dataclass(frozen=True, eq=False)
 class Row:
     """The finished runs of one problem with one choice of settings. There is at least one."""
 
-    labels: dict[str, Any]  # `problem`, and the settings that vary
-    settings: dict[str, Any]  # all of them
+    labels: dict[str, Any]  # The problem's name, and the settings that vary.
+    settings: dict[str, Any]  # All the settings.
     records: list[Record] = field(repr=False)
 
     @cached_property
@@ -30,13 +35,16 @@ class Row:
         return effort([record.succeeded_at for record in self.records], self.settings["population"])
 
     def mean_curve(self, pattern: str, carry: bool = False) -> Curve:
-        """By generation, over the runs still going or, with `carry`, holding each one's last."""
+        """Return the mean by generation over the runs still going or, with `carry`, over all."""
         curves = self.curves(pattern, carry)
         with np.errstate(invalid="ignore"):
             return np.nansum(curves, axis=0) / np.isfinite(curves).sum(axis=0)
 
     def curves(self, pattern: str, carry: bool = False) -> Curve:
-        """`[run, generation]`, with NaN or the last value after a run has ended."""
+        """Return an array of `[run, generation]`.
+
+        After a run has ended it has NaN or, with `carry`, its last value.
+        """
         curves = [record.curve(pattern) for record in self.records]
         table = np.full((len(curves), max(map(len, curves))), np.nan)
         for line, curve in zip(table, curves, strict=True):
@@ -46,53 +54,70 @@ class Row:
         return table
 
     def total(self, pattern: str) -> float:
-        """The sum over all runs and generations."""
+        """Add up the matching curves over all runs and generations."""
         return sum(float(record.curve(pattern).sum()) for record in self.records)
 
 
 def mean(values: Iterable[float | None]) -> float | None:
+    """Return the mean of the values that are known, or `None` if none is."""
     known = [value for value in values if value is not None]
     return sum(known) / len(known) if known else None
 
 
+def _always(row: Row) -> bool:
+    return True
+
+
 @dataclass(frozen=True)
 class Column:
-    """A figure for each row, or `None`. A column with no figure at all is not displayed."""
+    """A figure for each row, or `None`.
 
-    key: str  # in JSON and CSV
-    heading: str | None  # with none, it is only in JSON and CSV
+    A table displays the column only if it applies to one of its rows, and that row has a figure.
+    """
+
+    key: str  # Its name in JSON and CSV.
+    heading: str | None  # A column with no heading is only in JSON and CSV.
     value: Callable[[Row], Any]
     format: str = ",.0f"
-    text: Callable[[Row], str] | None = None  # to display in place of the formatted value
-    wide: bool = False  # it goes in a second table where space is short
+    text: Callable[[Row], str] | None = None  # This is displayed in place of the formatted value.
+    group: Group = "main"  # Each group of columns is displayed as a table of its own.
+    applies: Callable[[Row], bool] = _always
+    note: str = ""  # An explanation, which goes under the tables if the column is displayed.
+    # To compare two rows by this figure, `test` is given the `sample` of each one's runs.
+    sample: Callable[[Row], Sequence[float]] | None = None
+    test: Callable[[Sequence[float], Sequence[float]], float] = mann_whitney
 
 
 @dataclass(frozen=True)
 class Plot:
-    """A line for each row, by generation unless `x` says otherwise. NaN is a gap."""
+    """A line for each row, by generation unless `x` says otherwise. NaN leaves a gap."""
 
     title: str
-    y: str  # the unit and, after a comma, how the runs are combined
+    y: str  # The unit and, after a comma, how the runs are combined.
     line: Callable[[Row], Curve]
     log: bool = False
     x: str = "generation"
-    first: int = 0  # the x of a line's first value
-    of_many: bool = False  # it means nothing for one run
+    first: int = 0  # The x of a line's first value.
+    needs_several_runs: bool = False
+    applies: Callable[[Row], bool] = _always
 
 
 @dataclass(frozen=True)
 class Layout:
+    """The columns and plots of one kind of study, and what a single run shows as it goes."""
+
     columns: Sequence[Column]
     plots: Sequence[Plot]
-    # Each has a row's labels, and figures under the keys of columns.
+    # Each published row has its labels, and its figures under the keys of columns.
     published: Sequence[Mapping[str, Any]] = ()
-    notes: Sequence[str] = ()  # paragraphs of plain text to go with the tables
-    # What a run alone shows: a line for each generation, and advice on using its result.
+    notes: Sequence[str] = ()  # Paragraphs of plain text that go under the tables.
+    # A single run shows its introduction, a line of progress for each generation, and advice.
+    introduction: Callable[[Any], Sequence[str]] = lambda run: ()
     progress: Mapping[str, Callable[[Any], object]] = field(default_factory=dict)
     advice: Callable[[Any], str] | None = None
-    introduction: Callable[[Any], Sequence[str]] = lambda run: ()  # lines that come before those
 
     def published_for(self, row: Row) -> Mapping[str, Any]:
+        """Return the published figures whose labels are the row's, if there are any."""
         matches = (
             p for p in self.published if all(p.get(k, v) == v for k, v in row.labels.items())
         )

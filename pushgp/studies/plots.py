@@ -27,6 +27,8 @@ _STYLE: Any = {
 
 
 class Pen(NamedTuple):
+    """How one row's line is drawn."""
+
     colour: str
     dashes: tuple[float, ...]
 
@@ -43,7 +45,7 @@ def pens(rows: Sequence[Row]) -> list[Pen]:
 
 
 def draw(plot: Plot, rows: Sequence[Row]) -> str | None:
-    """`None` if no row has anything to show."""
+    """Return the plot as SVG, or `None` if no row has anything to show."""
     with needs_extra("plot"):
         from matplotlib import rc_context, ticker
         from matplotlib.figure import Figure
@@ -58,7 +60,7 @@ def draw(plot: Plot, rows: Sequence[Row]) -> str | None:
         axes = figure.subplots()
         for line, pen in zip(lines, pens(rows), strict=True):
             known = np.pad(~np.isnan(line), 1)
-            alone = known[1:-1] & ~known[:-2] & ~known[2:]  # no line would show these
+            alone = known[1:-1] & ~known[:-2] & ~known[2:]  # A line would not show these points.
             style: Any = {"color": pen.colour, "dashes": pen.dashes, "lw": 1.4, "marker": "."}
             axes.plot(np.arange(len(line)) + plot.first, line, markevery=alone.tolist(), **style)
         positive = values[values > 0]

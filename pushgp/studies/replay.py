@@ -9,8 +9,9 @@ from push.saving.header import header_for
 
 
 def replay_advice(result: Any) -> str:
-    """The command that runs the program under the limits that it evolved with."""
-    text, defaults = str(result.program), vars(Options())
+    """Return the command that runs the program under the limits that it evolved with."""
+    text = str(result.program)
+    defaults = vars(Options())
     command = ["push", "run", "-e", text, "--dialect", result.program.dialect]
     words = set(text.lower().replace("(", " ").replace(")", " ").split())
     for name, value in result.options.items():

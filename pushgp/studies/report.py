@@ -1,109 +1,103 @@
 """A run folder as one HTML page that needs no other file, and runs no script."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping, Sequence
-from html import escape
-from importlib.resources import files
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from push.errors import PushError
-from push.plumbing.files import write_text
 from pushgp.core.validation import blaming
 from pushgp.studies import plots, tables
+from pushgp.studies.folders.finished import is_final
 from pushgp.studies.folders.folder import Folder, Place
-from pushgp.studies.layout import Row
+from pushgp.studies.labels import label_of
+from pushgp.studies.layout import MISSING, Row
 from pushgp.studies.outcome import Outcome
-from pushgp.studies.study import label_of
+
+REPORT = "report.html"
 
 
-def report(out: Place) -> Path:
-    """Write `report.html` in a run folder, from the runs that have finished so far."""
-    outcome, path = Outcome.read(out), Path(out) / "report.html"
+def report(out: Place, baseline: Any = None) -> Path:
+    """Write `report.html` in a run folder, from the runs that have finished so far.
+
+    `baseline` chooses another row to compare with, as it does for a `Study`.
+    """
+    folder = Folder(out)
+    outcome = Outcome.read(out)
     if not outcome.records:
-        raise PushError(f"{out} holds no result yet; go on with `{Folder(out).command('resume')}`")
+        raise PushError(f"{out} holds no result yet; go on with `{folder.command('resume')}`")
+    if baseline is not None:
+        outcome = outcome.compared_with(baseline)
     with blaming(f"a file in {out}"):
-        html = page(outcome, Folder(out).manifest()["versions"])
-    write_text(path, html)
-    return path
+        html = page(outcome, folder.manifest().versions)
+    folder.write({REPORT: html})
+    return folder.path / REPORT
 
 
 def page(outcome: Outcome, versions: Mapping[str, str]) -> str:
-    plan, sections = outcome.plan, tables.sections(outcome.rows)
-    body = [_tag("h1", plan.name), _tag("p", _extent(outcome), "quiet")]
-    if plan.kind == "run":
-        body += [_facts(outcome.records[0].summary), _plots(outcome, outcome.rows)]
-        body.append(_details("Settings", outcome.rows[0].settings))
-    else:
-        links = [f'<a href="#s{i}">{escape(title)}</a>' for i, title in enumerate(sections)]
-        body += [f"<nav>{' '.join(links)}</nav>"] if len(links) > 1 else []
-        for index, (title, rows) in enumerate(sections.items()):
-            body.append(f'<h2 id="s{index}">{escape(title)}</h2>')
-            body += map(_table, tables.tables_of(outcome.layout, rows))
-            body += [_plots(outcome, rows), _details("Best programs", _best_programs(rows))]
-            body.append(_details("Settings in common", _common_settings(rows)))
-        if notes := outcome.layout.notes:
-            body += [_tag("h2", "Notes"), *(_tag("p", note) for note in notes)]
-    made_with = ", ".join(f"{name} {number}" for name, number in versions.items())
-    body.append(_tag("p", f"Made with {made_with}.", "quiet"))
-    style = files(__package__).joinpath("report.css").read_text()
-    return (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        f"{_tag('title', plan.name)}<style>{style}</style></head>\n"
-        "<body><main>" + "\n".join(body) + "</main></body></html>\n"
+    """Return the report's HTML. The template escapes everything but the plots."""
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("pushgp", "studies"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["shown"] = _shown
+    sections = tables.sections(outcome.rows)
+    return environment.get_template("report.html.jinja").render(
+        name=outcome.plan.name,
+        extent=_extent(outcome),
+        result=outcome.records[0].summary if outcome.plan.kind == "run" else None,
+        sections=[_section(outcome, title, rows) for title, rows in sections.items()],
+        notes=tables.notes(outcome.layout, outcome.rows),
+        made_with=", ".join(f"{name} {number}" for name, number in versions.items()),
     )
 
 
 def _extent(outcome: Outcome) -> str:
-    plan, done = outcome.plan, len(outcome.records)
+    plan = outcome.plan
     if plan.kind == "run":
         return "One run."
-    if done == plan.total:
-        return f"{plan.extent}."
-    return f"{done:,} of {plan.extent}." + (
-        "" if plan.until_solved else " The rest are unfinished."
-    )
+    done = len(outcome.records)
+    extent = f"{plan.extent}." if done == plan.total else f"{done:,} of {plan.extent}."
+    if done < plan.total and not plan.until_solved:
+        extent += " The rest are unfinished."
+    if earlier := sum(not is_final(plan, record) for record in outcome.records):
+        extent += f" Of those shown, {earlier:,} ended under an earlier limit on generations."
+    return extent
 
 
-def _table(table: tables.Table) -> str:
-    """A published figure has a cell of its own, so that both kinds line up."""
-    paired = [any(entry.published for entry in column) for column in zip(*table.lines, strict=True)]
+def _section(outcome: Outcome, title: str, rows: Sequence[Row]) -> dict[str, Any]:
+    drawn = rows[: plots.MOST_LINES]
+    key_title = "Key: " + " / ".join(tables.label_names(drawn))
+    if len(drawn) < len(rows):
+        key_title += f" (the first {len(drawn)} rows of {len(rows):,})"
+    return {
+        "title": title,
+        "tables": tables.tables_of(outcome.layout, rows),
+        "plots": _plots(outcome, drawn),
+        "key_title": key_title,
+        "key": list(zip(_names(drawn), plots.pens(drawn), strict=True)),
+        "programs": _best_programs(rows),
+        "settings": _common_settings(rows),
+    }
 
-    def cells(tag: str, entries: Iterable[tables.Entry]) -> str:
-        html = ""
-        for index, (ours, published) in enumerate(entries):
-            html += _tag(tag, ours, "label" if index < table.labels else "")
-            html += _tag(tag, published and f"({published})", "published") * paired[index]
-        return f"<tr>{html}</tr>"
 
-    head = cells("th", (tables.Entry(h.replace(", ", "\n"), "paper") for h in table.headings))
-    head, lines = head.replace("\n", "<br>"), "\n".join(cells("td", line) for line in table.lines)
-    return f'<div class="scroll"><table><thead>{head}</thead><tbody>{lines}</tbody></table></div>'
-
-
-def _plots(outcome: Outcome, all_rows: Sequence[Row]) -> str:
-    rows, figures = all_rows[: plots.MOST_LINES], []
+def _plots(outcome: Outcome, rows: Sequence[Row]) -> list[tuple[str, str]]:
+    """Return the title and the SVG of each plot that has something to show."""
+    drawn = []
     for plot in outcome.layout.plots:
+        too_few = plot.needs_several_runs and len(outcome.records) < 2
+        if too_few or not any(map(plot.applies, rows)):
+            continue
         if outcome.plan.kind == "run":
             plot = dataclasses.replace(plot, y=plot.y.partition(", ")[0])
-        if (len(outcome.records) > 1 or not plot.of_many) and (svg := plots.draw(plot, rows)):
-            figures.append(f"<figure>{_tag('figcaption', plot.title)}{svg}</figure>")
-    if len(rows) > 1:
-        figures.insert(min(2, len(figures)), _key(rows, len(all_rows)))
-    return f'<div class="plots">{"".join(figures)}</div>'
-
-
-def _key(rows: Sequence[Row], total: int) -> str:
-    items = []
-    for name, pen in zip(_names(rows), plots.pens(rows), strict=True):
-        dashes = " ".join(str(2 * length) for length in pen.dashes) or "none"
-        stroke = f'stroke="{pen.colour}" stroke-width="2" stroke-dasharray="{dashes}"'
-        items.append(f'<svg width="44" height="4"><path d="M0 2h44" {stroke}/></svg>{escape(name)}')
-    title = "Key: " + " / ".join(tables.label_names(rows))
-    title += f" (the first {len(rows)} rows of {total:,})" if total > len(rows) else ""
-    listed = "".join(f"<li>{item}</li>" for item in items)
-    return f'<figure>{_tag("figcaption", title)}<ul class="key">{listed}</ul></figure>'
+        if svg := plots.draw(plot, rows):
+            drawn.append((plot.title, svg))
+    return drawn
 
 
 def _names(rows: Sequence[Row]) -> list[str]:
@@ -112,12 +106,12 @@ def _names(rows: Sequence[Row]) -> list[str]:
 
 
 def _best_programs(rows: Sequence[Row]) -> dict[str, str]:
-    """Each row's smallest success or, without one, its lowest training error."""
+    """Return each row's smallest success or, without one, its lowest training error."""
     programs = {}
     for name, row in zip(_names(rows), rows, strict=True):
         best = min(row.records, key=lambda record: record.rank)
         summary = min(row.successes, key=lambda r: r.summary["size"], default=best).summary
-        found = "a success" if row.successes else f"training error {summary['train_error']}"
+        found = "a success" if row.successes else f"training error {_shown(summary['train_error'])}"
         programs[f"{name} (seed {summary['seed']}, {found})"] = summary["program"]
     return programs
 
@@ -127,21 +121,7 @@ def _common_settings(rows: Sequence[Row]) -> dict[str, Any]:
     return {k: v for k, v in first.items() if all(row.settings.get(k) == v for row in rows)}
 
 
-def _details(title: str, facts: Mapping[str, Any]) -> str:
-    return f"<details>{_tag('summary', title)}{_facts(facts)}</details>"
-
-
-def _facts(facts: Mapping[str, Any]) -> str:
-    pairs = (_tag("dt", name) + _tag("dd", _shown(value)) for name, value in facts.items())
-    return f"<dl>{''.join(pairs)}</dl>"
-
-
 def _shown(value: Any) -> Any:
     if isinstance(value, float):
         return f"{value:.6g}"
-    return tables.MISSING if value is None else label_of(value)
-
-
-def _tag(name: str, text: object, style: str = "") -> str:
-    attributes = f' class="{style}"' if style else ""
-    return f"<{name}{attributes}>{escape(str(text))}</{name}>"
+    return MISSING if value is None else label_of(value)

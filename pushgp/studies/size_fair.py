@@ -2,11 +2,12 @@
 
 import dataclasses
 
-from pushgp.settings import STYLES
 from pushgp.studies import standard
 from pushgp.studies.study import Study
 
-_NAIVE, _NODE, _FAIR = STYLES
+_NAIVE = "naive"
+_NODE = "node-selection"
+_FAIR = "fair"
 _KEYS = "crossover mutation successes solution_size replications_25 replications_49 effort".split()
 _TABLES = {
     "sextic": (
@@ -54,14 +55,13 @@ LAYOUT = dataclasses.replace(
     notes=(
         "In brackets: Crawford-Marks and Spector, GECCO 2002, Tables 1 to 3, from 100 runs a row "
         "with a population of 5,000, 50 generations and a ceiling of 50 points.",
-        *standard.LAYOUT.notes,
     ),
 )
 
 STUDY = Study(
     name="size-fair",
     problems=list(_TABLES),
-    vary={"crossover": STYLES[::-1], "mutation": STYLES[::-1]},
+    vary={"crossover": [_FAIR, _NODE, _NAIVE], "mutation": [_FAIR, _NODE, _NAIVE]},
     settings={"method": "size-fair"},
     runs=100,
     layout="pushgp/layout/size-fair",

@@ -1,13 +1,17 @@
-"""How a run on a table is shown."""
+"""How runs on a table are shown."""
 
 from pushgp.learn.account import account
 from pushgp.studies import standard
-from pushgp.studies.layout import Column, Layout, mean
+from pushgp.studies.layout import Column, Layout, Row, mean
 
 
 def _mean_error(kind: str) -> Column:
     key = f"{kind}_error"
-    return Column(key, f"{kind} error", lambda r: mean(x.summary[key] for x in r.records), ".4g")
+
+    def value(row: Row) -> float | None:
+        return mean(record.summary[key] for record in row.records)
+
+    return Column(key, f"{kind} error", value, ".4g", sample=standard.final_errors(kind))
 
 
 LAYOUT = Layout(
@@ -18,7 +22,7 @@ LAYOUT = Layout(
     plots=(standard.ERROR_PLOT, standard.SIZE_PLOT, standard.SUCCESS_PLOT),
     notes=(
         "The error is the root of the mean square for a quantity, and otherwise the share of rows "
-        "that are wrong. A success has no error on the training rows or on the test rows.",
+        "that are wrong. The table gives its mean over the runs.",
     ),
     progress=dict(list(standard.LAYOUT.progress.items())[:4]),
     advice=account,

@@ -3,15 +3,15 @@
 import io
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
-from pushgp.studies.layout import Column, Layout, Row
+from pushgp.studies.layout import MISSING, Column, Group, Layout, Row
 from pushgp.tables import write_csv
-
-MISSING = "-"
 
 
 class Entry(NamedTuple):
+    """One cell of a table: our figure, and the published one if there is any."""
+
     ours: str
     published: str = ""
 
@@ -26,9 +26,12 @@ class Table(NamedTuple):
     lines: list[list[Entry]]
     labels: int
 
+    def has_published(self, column: int) -> bool:
+        return any(line[column].published for line in self.lines)
+
 
 def figures(layout: Layout, row: Row) -> dict[str, Any]:
-    """A row's labels, its figures, and those published as `published_...`."""
+    """Return a row's labels, its figures, and the published ones as `published_...`."""
     ours = {c.key: c.value(row) for c in layout.columns if c.key not in row.labels}
     published = layout.published_for(row)
     theirs = {f"published_{key}": published[key] for key in ours if key in published}
@@ -36,7 +39,7 @@ def figures(layout: Layout, row: Row) -> dict[str, Any]:
 
 
 def sections(rows: Sequence[Row]) -> dict[str, list[Row]]:
-    """The rows by problem, unless that would leave every one alone."""
+    """Group the rows by problem, unless that would leave every row alone."""
     groups: dict[str, list[Row]] = {}
     for row in rows:
         groups.setdefault(row.labels["problem"], []).append(row)
@@ -44,24 +47,41 @@ def sections(rows: Sequence[Row]) -> dict[str, list[Row]]:
 
 
 def label_names(rows: Sequence[Row]) -> list[str]:
+    """Return the names of the labels that tell a section's rows apart."""
     one_problem = len({row.labels["problem"] for row in rows}) == 1
     return [name for name in rows[0].labels if name != "problem" or not one_problem]
 
 
 def tables_of(layout: Layout, rows: Sequence[Row]) -> list[Table]:
-    """One section's main table, and the one of its wide columns."""
-    names, tables = label_names(rows), []
-    for wide in (False, True):
-        shown = [column for column in layout.columns if column.heading and column.wide == wide]
-        entries = {c.heading: [_entry(layout, c, row) for row in rows] for c in shown}
-        filled = {str(h): es for h, es in entries.items() if set(es) != {Entry(MISSING)}}
-        labels = [[Entry(str(row.labels[name])) for row in rows] for name in names]
-        if filled:
-            columns = [*labels, *filled.values()]
-            lines = [[column[index] for column in columns] for index in range(len(rows))]
-            headings = [name.replace("_", " ") for name in names] + list(filled)
+    """Return one section's tables: one for each group of columns that has any to display."""
+    names = label_names(rows)
+    displayed = _displayed(layout, rows)
+    tables = []
+    for group in get_args(Group):
+        if columns := [column for column in displayed if column.group == group]:
+            headings = [name.replace("_", " ") for name in names]
+            headings += [str(column.heading) for column in columns]
+            lines = [
+                [Entry(str(row.labels[name])) for name in names]
+                + [_entry(layout, column, row) for column in columns]
+                for row in rows
+            ]
             tables.append(Table(headings, lines, len(names)))
     return tables
+
+
+def notes(layout: Layout, rows: Sequence[Row]) -> list[str]:
+    """Return the layout's notes, and those that explain the columns which are displayed."""
+    own = (column.note for column in _displayed(layout, rows))
+    return [*layout.notes, *filter(None, dict.fromkeys(own))]
+
+
+def _displayed(layout: Layout, rows: Sequence[Row]) -> list[Column]:
+    def has_figure(column: Column, row: Row) -> bool:
+        published = column.key in layout.published_for(row)
+        return published or (column.applies(row) and _entry(layout, column, row).ours != MISSING)
+
+    return [c for c in layout.columns if c.heading and any(has_figure(c, row) for row in rows)]
 
 
 def _entry(layout: Layout, column: Column, row: Row) -> Entry:
@@ -89,7 +109,7 @@ def as_markdown(layout: Layout, rows: Sequence[Row]) -> str:
             head = [_escaped(heading) for heading in table.headings]
             body = [[_escaped(entry) for entry in line] for line in table.lines]
             blocks.append("\n".join(f"| {' | '.join(line)} |" for line in (head, rule, *body)))
-    return "\n\n".join([*blocks, *layout.notes]) + "\n"
+    return "\n\n".join([*blocks, *notes(layout, rows)]) + "\n"
 
 
 def _escaped(text: object) -> str:
@@ -97,6 +117,7 @@ def _escaped(text: object) -> str:
 
 
 def as_csv(lines: Sequence[Mapping[str, Any]]) -> str:
-    file, names = io.StringIO(), list(dict.fromkeys(key for line in lines for key in line))
+    file = io.StringIO()
+    names = list(dict.fromkeys(key for line in lines for key in line))
     write_csv(file, names, (map(line.get, names) for line in lines))
     return file.getvalue()

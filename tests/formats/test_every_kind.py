@@ -25,7 +25,7 @@ def own_code():
     return import_module(str(KINDS / "own_code.py"))
 
 
-@pytest.fixture(params=sorted(EXPECTED.keys() - {"cgp-study-constraints-file"}))
+@pytest.fixture(params=EXPECTED)
 def folder(request, tmp_path, own_code):
     return shutil.copytree(KINDS / request.param, tmp_path / request.param)
 

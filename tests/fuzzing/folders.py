@@ -69,7 +69,7 @@ def _make_samples():
     records = sorted((ROOT / "study/runs.jsonl").read_text().splitlines(keepends=True))
     unfinished = {"runs.jsonl": "".join(records[:3]), "checkpoint-3.npz": checkpoint_of(run)}
     Folder(ROOT / "study").write(unfinished | {"study.toml": STUDY})
-    unread = ".lock", "constraints.cgp", "table.csv", "table.md", "runs.csv"
+    unread = ".lock", "checksums.json", "constraints.cgp", "table.csv", "table.md", "runs.csv"
     return {
         f"{path.parent.name}/{path.name}": path.read_bytes()
         for path in sorted(ROOT.glob("*/*"))
@@ -186,7 +186,7 @@ def _report(folder, drawn):
 
 def _resume(folder):
     """A plan that now asks for much work is no fault, and is left alone."""
-    plan = Folder(folder).manifest()["plan"]
+    plan = Folder(folder).manifest().plan
     asked = [plan.total, *(value for cell in plan.cells for value in cell.settings.values())]
     if not any(isinstance(value, int | float) and value > 100 for value in asked):
         Performer(folder).resume(generations=4, workers=1)

@@ -43,7 +43,7 @@ def test_a_cluster_gives_the_local_result_as_its_processes_die(cluster, tmp_path
     operators = {"operators": {prune: 1, "fair-crossover": 3}}
     own = pushgp.Study([CASES], settings=SMALL | operators, runs=4, seed=1)
     local = fingerprint(own.run())
-    monkeypatch.setattr(tasks, "TURN_SECONDS", 0)  # runs move between workers as they go
+    monkeypatch.setattr(tasks, "TASK_SECONDS", 0)  # runs move between workers as they go
     assert fingerprint(own.run(cluster=address)) == local
 
     def study(out, runs):

@@ -60,10 +60,18 @@ def test_a_stored_table_with_a_short_column(tmp_path):
     ("name", "change", "message"),
     [
         ("runs.jsonl", lambda r: r.update(number=4), "line 1 of .* has no run 4"),
-        ("runs.jsonl", lambda r: r["summary"].update(size="8"), "line 1 of .* cannot be '8'"),
+        (
+            "runs.jsonl",
+            lambda r: r["summary"].update(size="8"),
+            "line 1 of .* `str` .*size",
+        ),
         ("runs.jsonl", lambda r: r["curves"]["mean_size"].pop(), "line 1 of .*its curves"),
-        ("manifest.json", lambda m: m["plan"]["cells"][0].pop("labels"), "'labels' is missing"),
-        ("manifest.json", lambda m: m["plan"].update(layout="pushgp:Study"), "is not a layout"),
+        (
+            "manifest.json",
+            lambda m: m["plan"]["cells"][0].pop("labels"),
+            "missing .*`labels`",
+        ),
+        ("manifest.json", lambda m: m["plan"].update(layout="pushgp/run"), "is not a layout"),
     ],
 )
 @pytest.mark.parametrize("use", [pushgp.report, pushgp.resume])

@@ -63,7 +63,8 @@ def test_an_extended_run_is_the_longer_run_with_the_users_cases_and_functions(tm
     given["operators"] = {prune: 1, "fair-crossover": 3}
     pushgp.evolve(generations=2, out=tmp_path, **given)
     longer = pushgp.evolve(generations=6, **given)
-    printed = command("pushgp", "resume", tmp_path, "--generations", 6, "--json").stdout
+    flags = "--json", "--import", __name__
+    printed = command("pushgp", "resume", tmp_path, "--generations", 6, *flags).stdout
     assert timeless(json.loads(printed)) == timeless(longer.summary())
     assert pushgp.resume(tmp_path).history == longer.history  # the new limit was stored
     refused(tmp_path, "at least 6", generations=5)
@@ -87,8 +88,9 @@ def test_a_scripts_own_instruction_is_found_again(tmp_path):
         "    assert pushgp.resume('run').solved\n"
     )
     assert command("python", "mine.py", cwd=tmp_path).returncode == 0
-    assert "thrice" in command("pushgp", "resume", "run", cwd=tmp_path).stdout.lower()
-    refused(tmp_path / "run", "need mine:thrice")
+    resumed = command("pushgp", "resume", "run", "--import", "mine", cwd=tmp_path)
+    assert "thrice" in resumed.stdout.lower()
+    refused(tmp_path / "run", "needs 'mine:thrice'.*--import mine")
     assert pushgp.report(tmp_path / "run").exists()  # which imports nothing of the user's
 
 
@@ -119,7 +121,8 @@ def test_nothing_is_overwritten(run, tmp_path):
 def test_one_process_writes_at_a_time(run):
     with Folder(run).reopened():
         done = command("pushgp", "resume", run)
-    assert (done.returncode, done.stderr) == (2, f"error: another process is writing to {run}\n")
+    assert done.returncode == 2
+    assert done.stderr.startswith(f"error: another process is writing to {run}.")
 
 
 def test_a_damaged_checkpoint_is_refused_and_can_be_done_without(run):

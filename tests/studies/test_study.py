@@ -45,7 +45,7 @@ def test_results_do_not_depend_on_workers_or_turns(monkeypatch):
     study = pushgp.Study(["sextic", SQUARES], settings=SMALL, runs=3, seed=5)
     expected = fingerprint(study.run(workers=1))
     assert fingerprint(study.run(workers=4)) == expected
-    monkeypatch.setattr(tasks, "TURN_SECONDS", 0)
+    monkeypatch.setattr(tasks, "TASK_SECONDS", 0)
     assert fingerprint(study.run(workers=2)) == expected
 
 
@@ -66,7 +66,7 @@ def test_a_lambda_survives_the_end_of_a_turn(monkeypatch):
     settings = SMALL | {"operators": {(lambda program, rng: program): 1, "fair-mutation": 9}}
     study = pushgp.Study("sextic", settings=settings, runs=1, seed=5)
     expected = fingerprint(study.run())
-    monkeypatch.setattr(tasks, "TURN_SECONDS", 0)
+    monkeypatch.setattr(tasks, "TASK_SECONDS", 0)
     assert fingerprint(study.run()) == expected
 
 
@@ -97,7 +97,8 @@ def test_the_size_fair_command(tmp_path):
     assert published == {"fair": 480_000, "node-selection": 960_000, "naive": 800_000}
     with open(tmp_path / "table.csv", newline="") as file:
         saved = list(csv.DictReader(file))
-    assert saved == [{k: "" if v is None else str(v) for k, v in row.items()} for row in rows]
+    texts = [{k: "" if v is None else str(v).lower() for k, v in row.items()} for row in rows]
+    assert saved == texts
     assert re.search(r"\| naive \| naive \| \d/2 \(71/100\)", (tmp_path / "table.md").read_text())
     assert "/2 (71/100)" in command("pushgp", "resume", tmp_path).stdout
 
@@ -209,6 +210,6 @@ def test_a_synthesis_study_is_the_same_in_turns_and_when_extended(tmp_path, monk
     study = pushgp.Study(["fuel-cost", words], settings=settings, runs=1, seed=1)
     expected = study.run()
     assert expected.table()[0]["mutation_size_change"] is not None
-    monkeypatch.setattr(tasks, "TURN_SECONDS", 0)
+    monkeypatch.setattr(tasks, "TASK_SECONDS", 0)
     study.changed(generations=1).run(tmp_path)
     assert fingerprint(pushgp.resume(tmp_path, generations=3)) == fingerprint(expected)

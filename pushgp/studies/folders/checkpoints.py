@@ -1,11 +1,10 @@
-"""A run between two generations, as bytes."""
+"""Checkpoints: the state of a run between two generations, as bytes."""
 
-import json
 from typing import Any
 
 from push.errors import PushError
 from pushgp.core.validation import blaming, require_numbers
-from pushgp.studies.folders.storing import dumps, loads, pack
+from pushgp.studies.folders.storing import dumps, loads, stored_text
 from pushgp.studies.folders.system import System
 
 _ADVICE = "Without that file, the run starts again from its seed"
@@ -15,8 +14,14 @@ def checkpoint_of(run: System) -> bytes:
     return dumps({"identity": _identity(run), "state": run.state()})
 
 
-def opened(checkpoint: bytes, source: object) -> dict[str, Any]:
-    """A checkpoint's contents. `source` says in errors where it came from."""
+def generation_of(checkpoint: bytes, source: object) -> int:
+    """Return the generation that a checkpoint has reached, or refuse it if it is damaged."""
+    state = _contents(checkpoint, source)["state"]
+    with blaming(source, f". {_ADVICE}"):
+        return len(state["history"]) - 1
+
+
+def _contents(checkpoint: bytes, source: object) -> dict[str, Any]:
     try:
         fields = loads(checkpoint, source)
     except PushError as error:
@@ -27,8 +32,9 @@ def opened(checkpoint: bytes, source: object) -> dict[str, Any]:
 
 
 def restore(run: System, checkpoint: bytes, source: object) -> None:
-    """Take a new run to the checkpoint, unless that is another run's."""
-    fields, identity = opened(checkpoint, source), _identity(run)
+    """Bring a new run to the checkpoint. Errors say that the checkpoint came from `source`."""
+    fields = _contents(checkpoint, source)
+    identity = _identity(run)
     with blaming(source, f". {_ADVICE}"):
         for name, theirs in fields["identity"].items():
             if (ours := identity.get(name, theirs)) != theirs:
@@ -36,7 +42,7 @@ def restore(run: System, checkpoint: bytes, source: object) -> None:
                 raise PushError(f"{source} is from {other}. {_ADVICE}")
         try:
             run.restore(fields["state"])
-        except PushError as error:  # such as a program that does not parse
+        except PushError as error:  # A stored program may not parse, for example.
             raise ValueError(error) from error
         require_numbers(run.history)
         if not fields["state"]["history"]:
@@ -44,14 +50,7 @@ def restore(run: System, checkpoint: bytes, source: object) -> None:
 
 
 def _identity(run: System) -> dict[str, str]:
-    """All that must be the same on resuming."""
+    """Return everything that must be the same when a run is resumed."""
     facts = run.settings.as_dict() | {"problem": run.problem.name}
     free = "generations", "workers"
-    return {name: _spelt(value) for name, value in facts.items() if name not in free}
-
-
-def _spelt(value: Any) -> str:
-    try:
-        return json.dumps(pack(value))
-    except PushError:  # such as a lambda; with no folder, its checkpoints stay in this process
-        return repr(value)
+    return {name: stored_text(value) for name, value in facts.items() if name not in free}

@@ -1,51 +1,41 @@
-"""A run folder. Each file is replaced whole or grows by whole lines, so a kill harms nothing."""
+"""A run folder. Each file is replaced whole or grows by whole lines, so a kill harms nothing.
 
+A folder may come from someone else. Opening one therefore imports nothing, and no link in it is
+written through.
+"""
+
+import dataclasses
 import json
 import os
-import platform
 import shlex
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
+import msgspec
+
 from push.errors import PushError
 from push.plumbing.files import write_bytes
-from pushgp.core.validation import blaming, require
-from pushgp.studies.folders.plan import Cell, Plan
-from pushgp.studies.folders.storing import (
-    FORMAT,
-    dumps,
-    find_function,
-    from_json,
-    in_this_format,
-    loads,
-    pack,
+from push.plumbing.importing import import_module, importing_nothing, not_imported, reference_to
+from pushgp.core.validation import blaming
+from pushgp.studies.folders.locking import LOCK, MARKER, acquire_lock
+from pushgp.studies.folders.manifest import (
+    MANIFEST,
+    PROBLEMS,
+    Manifest,
+    plan_files,
+    read_manifest,
+    versions,
 )
+from pushgp.studies.folders.plan import Plan
+from pushgp.studies.folders.storing import find_function, loads
 
-MANIFEST, PROBLEMS, LOCK = "manifest.json", "problems.npz", ".lock"
-_DRAFTS = "." + "[0-9a-f]" * 16 + ".part"  # what a kill leaves of `write_bytes`
-_CELL = {
-    "labels": {"problem": str},
-    "problem": int,
-    "settings": dict,
-    "resolved": {"population": int, "generations": int},
-}
-_MANIFEST = {
-    "versions": dict,
-    "instructions": [str],
-    "plan": {"name": str, "cells": [_CELL], "until_solved": bool, "system": str, "layout": str},
-}
+_DRAFTS = "." + "[0-9a-f]" * 16 + ".part"  # This is what a kill leaves of `write_bytes`.
 
 Item = TypeVar("Item")
 Place = str | os.PathLike[str]
-
-
-def versions() -> dict[str, str]:
-    libraries = {name: version(name) for name in ("pushgp", "numpy", "numba")}
-    return libraries | {"python": platform.python_version()}
 
 
 class Folder:
@@ -57,12 +47,13 @@ class Folder:
         self.path = Path(path)
 
     def command(self, name: str) -> str:
-        """The `pushgp` command of that name for this folder, ready to paste into a shell."""
+        """Return the `pushgp` command of that name for this folder, ready to paste in a shell."""
         return f"pushgp {name} {shlex.quote(str(self.path))}"
 
     @contextmanager
     def created(self, plan: Plan) -> Iterator[None]:
-        files = _plan_files(plan, versions())  # what cannot be stored is refused first
+        """Make and lock a new folder for a plan."""
+        files = plan_files(plan, versions())  # What cannot be stored is refused first.
         with _explained("make the folder", self.path):
             self.path.mkdir(parents=True, exist_ok=True)
             self._refuse_if_used()
@@ -72,74 +63,104 @@ class Folder:
             yield
 
     @contextmanager
-    def reopened(self, generations: int | None = None) -> Iterator[Plan]:
-        """The plan, with the user's code imported, and extended to `generations` if given."""
-        self.manifest()
-        with self._locked():
+    def reopened(
+        self, generations: int | None = None, imports: Iterable[Place] | Place = ()
+    ) -> Iterator[Plan]:
+        """Lock the folder and give its plan, with `generations` as the limit if that is given.
+
+        The modules in `imports` are imported first. Nothing else is, until the block ends.
+        """
+        for module in [imports] if isinstance(imports, str | os.PathLike) else imports:
+            import_module(os.fspath(module))
+        self.manifest()  # No lock file is left in what is not a run folder.
+        with self._locked(), importing_nothing(self.path):
             manifest = self.manifest(find_function)
-            for reference in manifest["instructions"]:
-                find_function(reference)
-            problems = manifest["problems"] or self.load(PROBLEMS)
-            if problems is None:
-                raise PushError(f"{self.path / PROBLEMS} is missing")
-            with blaming(self.path / (MANIFEST if manifest["problems"] else PROBLEMS)):
-                require(problems, list, "problems")
-                plan = Plan(**vars(manifest["plan"]) | {"problems": problems})
-            yield plan if generations is None else plan.extended(generations)
+            self._check_instructions(manifest.instructions)
+            problems = manifest.problems or self._stored_problems()
+            with blaming(self.path / (MANIFEST if manifest.problems else PROBLEMS)):
+                plan = dataclasses.replace(manifest.plan, problems=problems).as_begun()
+            yield plan if generations is None else plan.with_limit(generations)
 
     def revise(self, plan: Plan) -> None:
-        """Store the plan of a reopened folder, once its other files have proved readable."""
+        """Store a reopened folder's new limit. Call this once its files have proved readable."""
         manifest = self.manifest()
-        limits = [[c.resolved["generations"] for c in p.cells] for p in (plan, manifest["plan"])]
-        if limits[0] != limits[1]:
-            self.write({MANIFEST: _plan_files(plan, manifest["versions"])[MANIFEST]})
+        if [cell.limit for cell in plan.cells] != [cell.limit for cell in manifest.plan.cells]:
+            self.write({MANIFEST: plan_files(plan, manifest.versions)[MANIFEST]})
 
-    def manifest(self, find: Callable[[str], Any] = str) -> dict[str, Any]:
-        """Its `plan` lacks the problems, and none of the user's code is imported without `find`."""
-        path, text = self.path / MANIFEST, self.read(MANIFEST)
-        if text is None:
+    def manifest(self, find: Callable[[str], Any] = str) -> Manifest:
+        """Return the manifest. Functions in it stay names unless `find` is given."""
+        if (text := self.read(MANIFEST)) is None:
             raise PushError(f"{self.path} is not a run folder: it has no {MANIFEST}")
-        with blaming(path):
-            upgraded = in_this_format(text, json.loads(text)["format"], path)
-            require(fields := from_json(upgraded, find=find), _MANIFEST)
-            plan = fields["plan"] | {"cells": [Cell(**cell) for cell in fields["plan"]["cells"]]}
-            needed = {name: fields[name] for name in ("versions", "instructions", "problems")}
-            return needed | {"plan": Plan(problems=[], **plan)}
+        with importing_nothing(self.path):
+            return read_manifest(text, self.path / MANIFEST, find)
 
     def read(self, name: str) -> bytes | None:
+        """Return a file's contents, or `None` if there is no such file."""
         with _explained("read", self.path / name), suppress(FileNotFoundError, NotADirectoryError):
-            return (self.path / name).read_bytes()
+            return self._readable(name).read_bytes()
         return None
 
-    def load(self, name: str) -> Any:
-        """What `dumps` stored in a file, or `None` if there is no such file."""
-        data = self.read(name)
-        return None if data is None else loads(data, self.path / name)
-
     def lines(self, name: str, read: Callable[[Any], Item], mend: bool = False) -> list[Item]:
-        """A file of JSON Lines, without a torn last line. `mend` cuts that from the file too."""
-        path, items, end = self.path / name, [], 0
-        with _explained("read", path), suppress(FileNotFoundError), open(path, "rb") as file:
+        """Read a file of JSON Lines, without a torn last line. `mend` cuts that off the file."""
+        path = self.path / name
+        items = []
+        end = 0
+        with (
+            _explained("read", path),
+            suppress(FileNotFoundError),
+            open(self._readable(name), "rb") as file,
+        ):
             for number, line in enumerate(file, 1):
                 if line.endswith(b"\n"):
                     end += len(line)
                     with blaming(f"line {number} of {path}"):
                         items += [read(json.loads(line))] if line.strip() else []
                 elif mend:
-                    os.truncate(path, end)
+                    os.truncate(self._writable(name), end)
         return items
 
     def write(self, files: Mapping[str, str | bytes]) -> None:
+        """Write each file whole, in the order given."""
         for name, content in files.items():
-            write_bytes(self.path / name, content.encode() if isinstance(content, str) else content)
+            write_bytes(self._writable(name), as_bytes(content))
 
     def append(self, name: str, line: str) -> None:
-        with _explained("write", self.path / name), open(self.path / name, "ab") as file:
+        with _explained("write", self.path / name), open(self._writable(name), "ab") as file:
             file.write(line.encode())
 
     def remove(self, name: str) -> None:
         with _explained("remove", self.path / name):
             (self.path / name).unlink(missing_ok=True)
+
+    def _readable(self, name: str) -> Path:
+        """Refuse a pipe or a device, which might never end."""
+        path = self.path / name
+        if os.path.exists(path) and not path.is_file():
+            raise PushError(f"{path} is not an ordinary file")
+        return path
+
+    def _writable(self, name: str) -> Path:
+        if os.path.islink(path := self.path / name):
+            raise PushError(
+                f"{path} is a link, and writing to it could change a file outside the folder; "
+                "replace it with a copy, or delete it"
+            )
+        return self._readable(name)
+
+    def _stored_problems(self) -> list[Any]:
+        path = self.path / PROBLEMS
+        if (data := self.read(PROBLEMS)) is None:
+            raise PushError(f"{path} is missing")
+        with blaming(path):
+            return msgspec.convert(loads(data, path), list)
+
+    def _check_instructions(self, needed: list[str]) -> None:
+        from push.runtime.extending import users_instructions
+
+        declared = {reference_to(each.function) for each in users_instructions().values()}
+        for reference in needed:
+            if reference not in declared:
+                raise not_imported(self.path, reference)
 
     def _refuse_if_used(self) -> None:
         if (self.path / MANIFEST).exists():
@@ -148,20 +169,15 @@ class Folder:
                 f"go on with `{self.command('resume')}`, or choose another folder"
             )
         names = set(os.listdir(self.path))
-        leftovers = {LOCK, PROBLEMS} if LOCK in names else set()  # of a start that was killed
-        if any(not fnmatch(name, _DRAFTS) for name in names - leftovers):
+        if names & {LOCK, MARKER}:  # A start that was killed may have left these.
+            names -= {LOCK, MARKER, PROBLEMS}
+        if any(not fnmatch(name, _DRAFTS) for name in names):
             raise PushError(f"{self.path} is not empty; choose a new or an empty folder")
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(self.path / LOCK, timeout=0)  # the system releases it if we are killed
         with _explained("lock", self.path):
-            try:
-                lock.acquire()
-            except Timeout:
-                raise PushError(f"another process is writing to {self.path}") from None
+            lock = acquire_lock(self._writable(LOCK), self._writable(MARKER))
         try:
             for leftover in self.path.glob(_DRAFTS):
                 self.remove(leftover.name)
@@ -170,20 +186,9 @@ class Folder:
             lock.release()
 
 
-def _plan_files(plan: Plan, made_by: dict[str, str]) -> dict[str, str | bytes]:
-    """The manifest comes last: with it, the folder is whole."""
-    named = all(isinstance(problem, str) for problem in plan.problems)
-    fields = vars(plan) | {"cells": [vars(cell) for cell in plan.cells]}
-    del fields["problems"]
-    manifest = {
-        "format": FORMAT,
-        "versions": made_by,
-        "problems": plan.problems if named else None,
-        "instructions": plan.instructions(),
-        "plan": fields,
-    }
-    data = {} if named else {PROBLEMS: dumps(plan.problems)}
-    return {**data, MANIFEST: json.dumps(pack(manifest), indent=1) + "\n"}
+def as_bytes(content: str | bytes) -> bytes:
+    """Return the contents of a file as they are written."""
+    return content.encode(errors="backslashreplace") if isinstance(content, str) else content
 
 
 @contextmanager

@@ -1,111 +1,157 @@
-"""Which runs to make: all that a run folder must hold to make them again."""
+"""The plan of which runs to make, which is all that a run folder needs to make them again."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from push.errors import PushError, whole_number
 from pushgp.core.configuration import plain_name
 from pushgp.core.validation import blaming
-from pushgp.studies.folders.storing import stored_name
+from pushgp.studies.folders.storing import refuse_paths, stored_name, stored_text
 from pushgp.studies.folders.system import PUSHGP, System, import_system
 
 STANDARD = "pushgp/layout/standard"
 MAX_RUNS = 1_000_000
 MAX_SEED = 2**63 - 1
+MAX_GENERATIONS = 10**9
 
 
 @dataclass(frozen=True)
 class Cell:
-    """One problem with one choice of settings, to be run with many seeds: a row of a table."""
+    """One problem with one choice of settings. Its runs, one for each seed, make a table's row."""
 
-    labels: dict[str, Any]  # the problem's name, and what sets this row apart
-    problem: int  # an index into the plan's problems
-    settings: dict[str, Any]  # as they were given
-    resolved: dict[str, Any]  # with every default filled in
+    labels: dict[str, Any]  # The problem's name, and whatever sets this row apart.
+    problem: int  # An index into the plan's problems.
+    settings: dict[str, Any]  # The settings that were given.
+    resolved: dict[str, Any]  # All the settings, with every default filled in.
+
+    @property
+    def limit(self) -> int:
+        """The number of generations that each run is allowed."""
+        return self.resolved["generations"]
 
 
 @dataclass(frozen=True)
 class Plan:
-    """Run number n has the seed `seed + n // len(cells)`, so that all rows fill up together."""
+    """The rows and seeds of a study, or of one or more runs of one problem.
 
-    kind: str  # "run" for one alone, "runs" for one cell, or "study"
+    Run number n has the seed `seed + n // len(cells)`, so that all the rows fill up together.
+    """
+
+    kind: Literal["run", "runs", "study"]  # One run alone, one row of runs, or a study.
     name: str
     problems: list[Any]
     cells: list[Cell]
     seed: int
-    runs: int = 1  # for each cell
+    runs: int = 1  # The number of runs in each row.
     until_solved: bool = False
     system: str = PUSHGP
-    layout: str = STANDARD  # how to show the results
+    layout: str = STANDARD  # How the results are shown.
+    baseline: dict[str, Any] = field(default_factory=dict)  # Labels of the rows to compare with.
 
     def __post_init__(self) -> None:
-        lacking = self.problems and any(not 0 <= c.problem < len(self.problems) for c in self.cells)
-        if lacking or not self.cells or self.kind not in ("run", "runs", "study"):
-            raise ValueError("the plan's kind, rows and problems do not agree")
+        known = range(len(self.problems))
+        if not self.cells or (known and any(cell.problem not in known for cell in self.cells)):
+            raise ValueError("the plan's rows and problems do not agree")
         runs = whole_number("runs", self.runs, 1, MAX_RUNS // len(self.cells))
         object.__setattr__(self, "runs", runs)
         whole_number("seed", self.seed, 0, MAX_SEED - runs + 1)
 
     @property
     def total(self) -> int:
+        """The number of runs in all the rows."""
         return self.runs * len(self.cells)
 
     @property
     def extent(self) -> str:
+        """The number of runs and their seeds, in words."""
         last = self.seed + self.runs - 1
         seeds = f"seeds {self.seed} to {last}" if self.runs > 1 else f"seed {last}"
         return f"{self.total:,} run{'s' * (self.total > 1)}, {seeds}"
 
     def cell(self, number: int) -> Cell:
+        """Return the row that a run belongs to."""
         return self.cells[number % len(self.cells)]
 
     def settings(self, number: int) -> dict[str, Any]:
+        """Return a run's settings, with its seed."""
         return self.cell(number).settings | {"seed": self.seed + number // len(self.cells)}
 
     def start(self, number: int, workers: int | None) -> System:
-        with blaming("the stored plan"):  # a new plan's rows have each been started before
-            problem, system = self.problems[self.cell(number).problem], import_system(self.system)
-            return system(problem, **self.settings(number) | {"workers": workers})
+        """Return a run that is ready for its first generation."""
+        with blaming("the stored plan"):  # A new plan's rows have each been started before.
+            problem = self.problems[self.cell(number).problem]
+            settings = self.settings(number) | {"workers": workers}
+            return import_system(self.system)(problem, **settings)
 
-    def extended(self, generations: int) -> "Plan":
-        """The same runs with a higher limit on generations."""
+    def with_limit(self, generations: int) -> "Plan":
+        """Return the same runs with another limit on generations."""
         if "generations" in self.cells[0].labels:
-            raise PushError("this study varies generations, so they cannot all be raised to one")
-        generations, cells = whole_number("generations", generations, 0, 10**9), []
+            raise PushError("this study varies generations, so they cannot all be set to one")
+        limit = {"generations": whole_number("generations", generations, 0, MAX_GENERATIONS)}
+        cells = [
+            Cell(c.labels, c.problem, c.settings | limit, c.resolved | limit) for c in self.cells
+        ]
+        return dataclasses.replace(self, cells=cells)
+
+    def as_begun(self) -> "Plan":
+        """Return a stored plan with each default that has changed since set to what it was.
+
+        This starts a run of every row. Whatever code a row names is thus looked up here, before
+        any work is done and before a cluster's workers would import it.
+        """
+        cells = []
         for cell in self.cells:
-            before = cell.resolved["generations"]
-            if generations < before:
-                raise PushError(f"generations is the new total, so it must be at least {before}")
-            limit = {"generations": generations}
-            cells.append(
-                Cell(cell.labels, cell.problem, cell.settings | limit, cell.resolved | limit)
-            )
+            with blaming("the stored plan"):
+                given = _self_contained(cell.settings, cell.resolved)
+                refuse_paths(given)
+                now = self._resolved(cell.problem, given)
+                changed = {
+                    name: value
+                    for name, value in cell.resolved.items()
+                    if name in now and stored_text(now[name]) != stored_text(value)
+                }
+                if changed:
+                    refuse_paths(changed)
+                    self._resolved(cell.problem, given | changed)
+            cells.append(dataclasses.replace(cell, settings=given | changed))
         return dataclasses.replace(self, cells=cells)
 
     def instructions(self) -> list[str]:
-        """The user's instructions that these runs use, as `module:name`."""
+        """Return the `module:name` of each of the user's instructions that these runs use."""
         from push.engine.declaration import Instruction
         from push.runtime.extending import users_instructions
 
         atoms = {str(a).lower() for cell in self.cells for a in cell.resolved.get("atoms", ())}
-        atoms |= {atom.rpartition(":")[0] for atom in atoms}  # without their weights
+        atoms |= {atom.rpartition(":")[0] for atom in atoms}  # An atom may have a weight.
         used = [own for name, own in users_instructions().items() if name.lower() in atoms]
         return sorted({stored_name(own.function, Instruction) for own in used})
 
+    def _resolved(self, problem: int, given: Mapping[str, Any]) -> dict[str, Any]:
+        settings = {**given, "seed": self.seed}
+        return checked_cell(self.system, self.problems, problem, settings).resolved
+
 
 def checked_cell(system: str, problems: list[Any], index: int, settings: Mapping[str, Any]) -> Cell:
-    """A cell whose settings the system accepts, so that no run is refused halfway through."""
+    """Return a row whose settings the system accepts, so that no study stops halfway through."""
     return cell_of(import_system(system)(problems[index], **settings), index, settings)
 
 
 def cell_of(run: System, problem: int, given: Mapping[str, Any]) -> Cell:
-    free = "seed", "workers"  # the plan has the one, and the machine decides the other
-    resolved = _without(free, run.settings.as_dict())
-    return Cell({"problem": run.problem.name}, problem, _without(free, given), resolved)
+    """Return the row that repeats a run, from the settings that the run was given."""
+    resolved = _row_settings(run.settings.as_dict())
+    settings = _self_contained(_row_settings(given), resolved)
+    return Cell({"problem": run.problem.name}, problem, settings, resolved)
 
 
-def _without(names: Iterable[str], settings: Mapping[str, Any]) -> dict[str, Any]:
-    plain = {plain_name(name): value for name, value in settings.items()}
-    return {name: value for name, value in plain.items() if name not in names and value is not None}
+def _row_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Leave out the seed, which the plan has, and the workers, which depend on the machine."""
+    plain = {plain_name(name): value for name, value in settings.items() if value is not None}
+    return {name: value for name, value in plain.items() if name not in ("seed", "workers")}
+
+
+def _self_contained(given: Mapping[str, Any], resolved: Mapping[str, Any]) -> dict[str, Any]:
+    """Replace a constraints file by its rules, and initial programs by their text."""
+    names = given.keys() & resolved.keys() & {"constraints", "initial"}
+    return {**given, **{name: resolved[name] for name in names}}

@@ -6,39 +6,46 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, is_dataclass, replace
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from types import NoneType
-from typing import Any
+from typing import Any, TypedDict
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from pushgp.core.validation import NUMBER, require
 from pushgp.studies.folders.system import System
 
 Curve = NDArray[np.float64]
 
-_ERROR = *NUMBER, NoneType
-_SUMMARY = {"seed": int, "solved": bool, "generation": int, "program": str, "size": int}
-_STORED = {
-    "number": int,
-    "limit": int,
-    "succeeded_at": (int, NoneType),
-    "summary": _SUMMARY | {"train_error": _ERROR, "test_error": _ERROR, "seconds": NUMBER},
-}
+METRICS = "metrics."  # The curve of each metric has this in front of the metric's name.
+
+
+class _Summary(TypedDict):
+    seed: int
+    solved: bool
+    generation: int
+    program: str
+    size: int
+    train_error: float | None
+    test_error: float | None
+    seconds: float
 
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    number: int  # in the plan
-    limit: int  # the generations that it was allowed
-    succeeded_at: int | None  # the generation; a program that fails its test set is no success
-    summary: dict[str, Any]  # the line that `--json` prints
-    curves: dict[str, Curve] = field(repr=False)  # `mean_size`, `operators.fair-mutation.calls`
+    """One finished run. Its curves have names such as `mean_size` and `metrics.median-error`."""
+
+    number: int  # The run's place in the plan.
+    limit: int  # The number of generations that it was allowed.
+    succeeded_at: int | None  # The generation. A program that fails its test set is no success.
+    summary: dict[str, Any]  # The line that `--json` prints.
+    curves: dict[str, Any] = field(repr=False)  # Each is a `Curve`, with a value by generation.
     extras: Any = field(default=None, repr=False)
 
     @classmethod
     def of(cls, number: int, run: System, result: Any) -> "Record":
-        curves, summary, succeeded_at = curves_of(run.history), result.summary(), None
+        curves = curves_of(run.history)
+        summary = result.summary()
+        succeeded_at = None
         if summary["solved"] and not getattr(result, "test_error", None):
             succeeded_at = summary["generation"]
             if not getattr(run.settings, "stop_when_solved", True):
@@ -49,13 +56,13 @@ class Record:
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "Record":
-        require(fields, _STORED)
-        curves = {name: np.array(values, float) for name, values in fields["curves"].items()}
-        if len({curve.shape for curve in curves.values()}) > 1 or any(
-            curve.ndim != 1 for curve in curves.values()
-        ):
+        """Return the record that `line` wrote, after checking it."""
+        record = msgspec.convert(fields, cls)
+        msgspec.convert(record.summary, _Summary)
+        curves = msgspec.convert(record.curves, dict[str, list[float | None]])
+        if len(set(map(len, curves.values()))) > 1:
             raise ValueError("its curves do not each have a number for every generation")
-        return replace(cls(**fields), curves=curves)
+        return replace(record, curves={name: np.array(v, float) for name, v in curves.items()})
 
     def line(self) -> str:
         return json_line(vars(self) | {"curves": {k: v.tolist() for k, v in self.curves.items()}})
@@ -64,30 +71,38 @@ class Record:
     def succeeded(self) -> bool:
         return self.succeeded_at is not None
 
+    def is_final_under(self, limit: int) -> bool:
+        """Say whether the run would end just as it did, had this been its limit on generations."""
+        reached = self.summary["generation"]
+        return limit == self.limit or (reached < self.limit and reached <= limit)
+
     @property
     def rank(self) -> tuple[float, int]:
-        """The lowest is the best run. The test set has no say."""
+        """A key by which the best run sorts first. The test set has no say in it."""
         error = self.summary["train_error"]
         return math.inf if error is None else error, self.number
 
     def curve(self, pattern: str) -> Curve:
-        """The sum of the curves whose names match, as in `*replications`. Empty if none does."""
+        """Add up the curves whose names match a wildcard. The result is empty if none does."""
         found = [self.curves[name] for name in _matching(tuple(self.curves), pattern)]
         return sum(found[1:], found[0].copy()) if found else np.zeros(0)
 
 
-@lru_cache(maxsize=1000)  # a study's records mostly have the same names
+@lru_cache(maxsize=1000)  # A study's records mostly have the same names.
 def _matching(names: tuple[str, ...], pattern: str) -> list[str]:
     return [name for name in names if fnmatchcase(name, pattern)]
 
 
 def curves_of(history: Sequence[Any]) -> dict[str, Curve]:
-    """Each number in the generations' records. One that a generation lacks is 0 there."""
+    """Return a curve for each number in the generations' records.
+
+    Where a generation lacks one, a metric is unknown, and an operator's count is 0.
+    """
     curves: dict[str, Curve] = {}
     for index, generation in enumerate(history):
         for name, value in _numbers(generation, ""):
             if name not in curves:
-                curves[name] = np.zeros(len(history))
+                curves[name] = np.full(len(history), math.nan if name.startswith(METRICS) else 0.0)
             curves[name][index] = value if value is not None and math.isfinite(value) else math.nan
     curves.pop("number", None)
     return curves
@@ -102,7 +117,7 @@ def _numbers(group: Any, prefix: str) -> Iterator[tuple[str, float | None]]:
 
 
 def json_line(value: Any) -> str:
-    """Strict and compact JSON: a number that is not finite is null."""
+    """Return a line of strict and compact JSON, in which a number that is not finite is null."""
     return json.dumps(_plain(value), separators=(",", ":")) + "\n"
 
 

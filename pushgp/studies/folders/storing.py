@@ -1,4 +1,7 @@
-"""Values as JSON and arrays, never as pickles. A function is stored by name."""
+"""Storing values as JSON and arrays, never as pickles. A function is stored by its name.
+
+Cases hold values of any type, so what JSON lacks is written as an object with one `$` key.
+"""
 
 import dataclasses
 import io
@@ -14,7 +17,7 @@ from numpy.typing import NDArray
 
 from push import Char
 from push.errors import PushError
-from push.plumbing.importing import import_name, reference_to
+from push.plumbing.importing import import_name, reference_to, trust
 from pushgp.stored_names import find_stored, stored_name_of
 from pushgp.studies.folders.migration import from_format_1
 
@@ -22,7 +25,10 @@ FORMAT = 2
 
 
 def pack(value: Any, arrays: list[NDArray[Any]] | None = None) -> Any:
-    """The value as strict JSON. Without `arrays` to move them to, arrays and tuples are lists."""
+    """Return the value as strict JSON, moving its arrays to the list `arrays`.
+
+    Without that list, arrays and tuples become JSON lists.
+    """
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, float) and not math.isfinite(value):
@@ -33,7 +39,7 @@ def pack(value: Any, arrays: list[NDArray[Any]] | None = None) -> Any:
         return value
     if isinstance(value, PathLike):
         return fspath(value)
-    if isinstance(value, tuple) and arrays is not None:  # several outputs, where a list is one
+    if isinstance(value, tuple) and arrays is not None:  # In cases, it means several outputs.
         return {"$tuple": pack(list(value), arrays)}
     if isinstance(value, list | tuple | range):
         return [pack(item, arrays) for item in value]
@@ -50,8 +56,8 @@ def pack(value: Any, arrays: list[NDArray[Any]] | None = None) -> Any:
         return {"$array": len(arrays) - 1}
     if callable(value) and hasattr(value, "__qualname__"):
         return {"$function": stored_name(value)}
-    if dataclasses.is_dataclass(value):
-        kind = stored_name_of(type(value))
+    kind = stored_name_of(f"{type(value).__module__}:{type(value).__qualname__}")
+    if kind and dataclasses.is_dataclass(value):
         fields = {f.name: getattr(value, f.name) for f in dataclasses.fields(value) if f.init}
         return {"$dataclass": [kind, pack(fields, arrays)]}
     raise PushError(
@@ -60,8 +66,16 @@ def pack(value: Any, arrays: list[NDArray[Any]] | None = None) -> Any:
     )
 
 
+def stored_text(value: Any) -> str:
+    """Return text that is the same for a setting before and after it has been stored."""
+    try:
+        return json.dumps(pack(value))
+    except PushError:  # A lambda cannot be stored, so it is only compared within this process.
+        return repr(value)
+
+
 def stored_name(function: Callable[..., Any], declared_as: Any = None) -> str:
-    """The `module:name` by which another process finds the function, or what it declares."""
+    """Return the name by which another process finds a function, or what the function declares."""
     module = sys.modules.get(function.__module__)
     found = getattr(module, function.__qualname__, None)
     in_a_file = str(getattr(module, "__file__", "<>"))[0] != "<"
@@ -70,24 +84,32 @@ def stored_name(function: Callable[..., Any], declared_as: Any = None) -> str:
             f"cannot store the function {function.__qualname__}: to go to a run folder or a "
             "cluster, it must be defined with `def` at the top of a .py file"
         )
-    return reference_to(function)
+    if stable := stored_name_of(function.__module__):
+        return f"{stable}:{function.__qualname__}"
+    trust(reference := reference_to(function))
+    return reference
 
 
 def find_function(reference: str) -> Any:
-    """The inverse of `stored_name`. The script that is running is not imported a second time."""
-    mine = getattr(sys.modules["__main__"], reference.rpartition(":")[2], None)
-    function: Any = getattr(mine, "function", mine)  # an instruction's
-    if hasattr(function, "__qualname__") and reference_to(function) == reference:
-        return mine
-    try:
+    """Return the function with that `stored_name`."""
+    module, _, name = reference.rpartition(":")
+    if "/functions/" not in module or module.endswith(".py"):
         return import_name(reference)
-    except PushError as error:
-        advice = "put it on the Python path, or give `pushgp resume` its file as --import"
-        raise PushError(f"{error}. The runs need {reference}; {advice}") from None
+    ours = find_stored(module)
+    function = vars(ours).get(name)
+    if getattr(function, "__module__", None) != ours.__name__:
+        raise PushError(f"{reference!r} is not part of pushgp")
+    return function
+
+
+def refuse_paths(fields: Mapping[str, Any]) -> None:
+    """Refuse stored constraints that name a file, which a run would open wherever it was."""
+    if isinstance(path := fields.get("constraints"), str) and "\n" not in path:
+        raise ValueError(f"its constraints name the file {path!r}, and should be stored whole")
 
 
 def from_json(text: str | bytes, arrays: Any = None, find: Callable[[str], Any] = str) -> Any:
-    """What was packed into this JSON. Functions stay names unless `find` looks them up."""
+    """Return what was packed into this JSON. Functions stay names unless `find` is given."""
 
     def revive(fields: dict[str, Any]) -> Any:
         match fields:
@@ -106,36 +128,38 @@ def from_json(text: str | bytes, arrays: Any = None, find: Callable[[str], Any] 
             case {"$function": reference}:
                 return find(reference)
             case {"$dataclass": [reference, members]}:
-                if not dataclasses.is_dataclass(kind := find_stored(reference)):
+                if "/data/" not in reference or not callable(kind := find_stored(reference)):
                     raise ValueError(f"{reference} is not data")
-                return kind(**members)  # type: ignore[operator]
+                refuse_paths(members)
+                return kind(**members)
         return fields
 
     return json.loads(text, object_hook=revive)
 
 
 def dumps(value: Any) -> bytes:
-    """The value as an `.npz` archive, whose checksums reveal damage."""
+    """Return the value as an `.npz` archive, whose checksums reveal damage."""
     arrays: list[NDArray[Any]] = []
-    text, file = json.dumps(pack(value, arrays)), io.BytesIO()
+    text = json.dumps(pack(value, arrays))
+    file = io.BytesIO()
     np.savez(file, *arrays, format=FORMAT, json=np.frombuffer(text.encode(), np.uint8))
     return file.getvalue()
 
 
 def loads(data: bytes, source: object) -> Any:
-    """The inverse of `dumps`. `source` says in errors where the data came from."""
+    """Return the value that `dumps` stored. Errors say that the data came from `source`."""
     try:
         with np.load(io.BytesIO(data), allow_pickle=False) as archive:
             text = in_this_format(archive["json"].tobytes(), int(archive["format"]), source)
             return from_json(text, archive, find_function)
     except PushError:
         raise
-    except Exception:  # zipfile and NumPy report damage in many ways
+    except Exception:  # Both zipfile and NumPy report damage in many ways.
         raise PushError(f"{source} is damaged or cut short") from None
 
 
 def in_this_format(text: bytes, version: int, source: object) -> str | bytes:
-    """Stored JSON as this release writes it. A newer format is refused."""
+    """Return stored JSON as this release writes it. A newer format is refused."""
     if version > FORMAT:
         raise PushError(
             f"{source} is in format {version}, from a newer pushgp than this one, "

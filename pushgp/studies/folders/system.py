@@ -30,7 +30,8 @@ class System(Protocol):
     def result(self) -> Any:
         """The outcome so far. Its `summary()` is the line that `--json` prints.
 
-        It may also have `files()`, a text for each file name, and `extras`, JSON for a study.
+        Its `files()` gives the text of each file to save, such as `best.push`. It may also have
+        `extras`, which is JSON that a study keeps.
         """
 
     def state(self) -> dict[str, Any]:

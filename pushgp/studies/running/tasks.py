@@ -1,4 +1,4 @@
-"""A worker's task: take one run forward for a while. Workers never touch the run folder."""
+"""A worker's task, which is to take one run forward for a while. Workers never touch the folder."""
 
 import time
 from collections.abc import Callable
@@ -13,10 +13,10 @@ from pushgp.studies.folders.storing import find_function, loads
 from pushgp.studies.folders.system import System, import_system
 from pushgp.studies.running.single import result_files
 
-TURN_SECONDS = 30.0
+TASK_SECONDS = 30.0
 
 
-class Turn(NamedTuple):
+class TaskResult(NamedTuple):
     """A finished run's record and files, or else the checkpoint to go on from."""
 
     record: Record | None = None
@@ -28,39 +28,40 @@ def checkpoint_name(number: int | str) -> str:
     return f"checkpoint-{number}.npz"
 
 
-def take_turn(
+def run_task(
     run: System,
     number: int,
     checkpoint: bytes | None,
     seconds: float,
     cut_short: Callable[[], bool] = lambda: False,
-) -> Turn:
+) -> TaskResult:
+    """Go on from the checkpoint until the run ends, the time is up or `cut_short` says to stop."""
     start = time.monotonic()
     if checkpoint is not None:
         restore(run, checkpoint, checkpoint_name(number))
-    # A run that takes seconds to restore gets turns that many times as long.
+    # A run that takes seconds to restore gets tasks that are that many times as long.
     due = time.monotonic() + seconds * max(1, time.monotonic() - start)
     try:
         for _ in run:
             if time.monotonic() >= due or cut_short():
-                return Turn(checkpoint=checkpoint_of(run))
+                return TaskResult(checkpoint=checkpoint_of(run))
     except PushError as error:
         raise PushError(f"{run.problem.name}, seed {run.settings.seed}: {error}") from error
     result = run.result()
-    return Turn(Record.of(number, run, result), result_files(result))
+    return TaskResult(Record.of(number, run, result), result_files(result))
 
 
-def take_shipped_turn(
+def run_sent_task(
     cell: bytes, seed: int, number: int, checkpoint: bytes | None, seconds: float
-) -> Turn:
-    """`take_turn` in another process, which gets the cell as a run folder would store it."""
-    system, problem, settings = _unshipped(cell)
+) -> TaskResult:
+    """Do `run_task` on a cluster's worker, which gets the row as a run folder would store it."""
+    system, problem, settings = _received(cell)
     run = system(problem, **settings | {"seed": seed, "workers": 1})
-    return take_turn(run, number, checkpoint, seconds)
+    return run_task(run, number, checkpoint, seconds)
 
 
 @lru_cache(maxsize=32)
-def _unshipped(cell: bytes) -> tuple[Any, Any, dict[str, Any]]:
+def _received(cell: bytes) -> tuple[Any, Any, dict[str, Any]]:
     fields = loads(cell, "the work sent to the cluster")
     if (mine := version("pushgp")) != fields["version"]:
         raise PushError(f"a worker has pushgp {mine}, but the client has {fields['version']}")

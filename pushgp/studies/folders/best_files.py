@@ -1,0 +1,69 @@
+"""Saving the best program, and the files that go with it, without overwriting a user's edits."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Collection, Mapping
+from pathlib import PurePath
+
+import msgspec
+
+from pushgp.core.validation import blaming
+from pushgp.studies.folders.folder import Folder, as_bytes
+
+CHECKSUMS = "checksums.json"  # For each file, the checksums of the last two texts that we saved.
+
+_log = logging.getLogger("pushgp")
+
+
+def save_best(folder: Folder, files: Mapping[str, str], earlier: Collection[str]) -> None:
+    """Write a result's files. One that the user has edited stays, and the new one goes beside it.
+
+    Format 1 kept no checksums. For its sake, `earlier` has the programs that the folder records.
+    """
+    with blaming(folder.path / CHECKSUMS, ". You may delete it"):
+        stored = json.loads(folder.read(CHECKSUMS) or "{}")
+        checksums = msgspec.convert(stored, dict[str, list[str]])
+    for name, text in files.items():
+        _save(folder, name, as_bytes(text), checksums, earlier)
+
+
+def _save(
+    folder: Folder, name: str, new: bytes, checksums: dict[str, list[str]], earlier: Collection[str]
+) -> None:
+    present = folder.read(name)
+    ours = checksums.get(name, [])
+    if present is not None and present != new:
+        if not ours and (not name.startswith("best.") or _program_in(present) in earlier):
+            # Without a checksum an edit to a comment would go unseen, so a copy is kept.
+            folder.write({_beside(name, "old"): present})
+        elif _checksum(present) not in ours:
+            if _checksum(new) not in ours[-1:]:
+                other = _beside(name, "new")
+                if other not in checksums:
+                    _log.warning(
+                        f"Note: {folder.path / name} was edited, so it is kept. "
+                        f"The new result is in {other}."
+                    )
+                _save(folder, other, new, checksums, ())
+            return
+    if ours[-1:] != [_checksum(new)]:
+        # The old text is listed too, in case the process is killed between these two writes.
+        checksums[name] = [_checksum(text) for text in (present, new) if text is not None]
+        folder.write({CHECKSUMS: json.dumps(checksums, indent=1) + "\n"})
+    if present != new:
+        folder.write({name: new})
+
+
+def _checksum(contents: bytes) -> str:
+    return hashlib.sha256(contents).hexdigest()
+
+
+def _beside(name: str, word: str) -> str:
+    """Return a name such as `best.new.push`."""
+    return f"{PurePath(name).stem}.{word}{PurePath(name).suffix}"
+
+
+def _program_in(contents: bytes) -> str:
+    lines = contents.decode(errors="replace").split("\n")
+    return "\n".join(line for line in lines if not line.startswith(";")).strip()
