@@ -15,7 +15,7 @@ from push.language import tree
 from push.native import Pointer, compiled, copy, inline, kernel, pointer
 from push.native.primitives import call, count_bits
 from pushgp.evaluation.distances import LEAST_ERROR, absolute_error, squared
-from pushgp.evaluation.scaling import best_line, case_error
+from pushgp.evaluation.scaling import Outputs, best_line, case_error
 
 BLOCK = 8 * LANES
 METRICS = ("absolute", "squared", "scaled", "misses")
@@ -38,6 +38,7 @@ class Evaluator(NamedTuple):
     cases: int
     length: int  # of a column, in words
     metric: int
+    outputs: Outputs  # for the scaled error
     owned: tuple[NDArray[np.int64], NDArray[np.int64]]  # what those addresses point into
 
 
@@ -74,6 +75,9 @@ def new_evaluator(
     length = columns.shape[1]
     scratch = _aligned(levels * BLOCK + length)
     wanted, tolerances, *_ = *starts[len(language.inputs) :], 0, 0
+    outputs = Outputs(0.0, 0.0, 0.0, 0.0)
+    if metric == SCALED:
+        outputs = Outputs.of(*columns[-2:, :cases].view(float))
     return Evaluator(
         steps=steps,
         stack=np.empty(levels, np.int64),
@@ -84,6 +88,7 @@ def new_evaluator(
         cases=cases,
         length=length,
         metric=metric,
+        outputs=outputs,
         owned=(scratch, columns),
     )
 
@@ -143,12 +148,15 @@ def _call_block(evaluator: Evaluator, nodes: Pointer, root: int, start: int, len
 
 
 @compiled
-def _run_all(evaluator: Evaluator, nodes: Pointer, root: int) -> None:
-    """Leave the tree's whole column at `evaluator.answers`."""
+def _run_all(evaluator: Evaluator, nodes: Pointer, root: int) -> int:
+    """The address of the tree's whole column of answers."""
+    if evaluator.length <= BLOCK:
+        return _call_block(evaluator, nodes, root, 0, evaluator.length)
     for start in range(0, evaluator.length, BLOCK):
         length = min(BLOCK, evaluator.length - start)
         found = words(_call_block(evaluator, nodes, root, start, length), length)
         copy(words(evaluator.answers, evaluator.length), start, found, 0, length)
+    return evaluator.answers
 
 
 @inline
@@ -172,8 +180,8 @@ def _distance(evaluator: Evaluator, nodes: Pointer, root: int) -> float:
     count = evaluator.cases
     wanted, tolerances = floats(evaluator.wanted, count), floats(evaluator.tolerances, count)
     if evaluator.metric == SCALED:
-        _run_all(evaluator, nodes, root)
-        line = best_line(floats(evaluator.answers, count), wanted, tolerances, count)
+        answers = floats(_run_all(evaluator, nodes, root), count)
+        line = best_line(answers, wanted, tolerances, count, evaluator.outputs)
         return _share(evaluator, line.error)
     total = 0.0
     for start in range(0, evaluator.length, BLOCK):
@@ -211,16 +219,16 @@ def score_cases(
     """Write errors to `out[tree, case]`. A tree's errors add up to what `error` gives."""
     count = evaluator.cases
     for index in range(len(roots)):
-        _run_all(evaluator, pointer(nodes), roots[index])
+        column = _run_all(evaluator, pointer(nodes), roots[index])
         errors = pointer(out[index])
         if evaluator.metric == MISSES:
             for case in range(count):
-                errors[case] = _bit(evaluator.answers, case) ^ _bit(evaluator.wanted, case)
+                errors[case] = _bit(column, case) ^ _bit(evaluator.wanted, case)
             continue
-        found, wanted = floats(evaluator.answers, count), floats(evaluator.wanted, count)
+        found, wanted = floats(column, count), floats(evaluator.wanted, count)
         tolerances = floats(evaluator.tolerances, count)
         if evaluator.metric == SCALED:
-            line = best_line(found, wanted, tolerances, count)
+            line = best_line(found, wanted, tolerances, count, evaluator.outputs)
             for case in range(count):
                 errors[case] = _share(evaluator, case_error(line, found[case], wanted[case]))
             continue
@@ -239,13 +247,13 @@ def answer_cases(
     """
     count = evaluator.cases
     for index in range(len(roots)):
-        _run_all(evaluator, pointer(nodes), roots[index])
+        column = _run_all(evaluator, pointer(nodes), roots[index])
         answers = pointer(out[index])
         if evaluator.metric == MISSES:
             for case in range(count):
-                answers[case] = _bit(evaluator.answers, case)
+                answers[case] = _bit(column, case)
             continue
-        found = floats(evaluator.answers, count)
+        found = floats(column, count)
         for case in range(count):
             answers[case] = found[case] if math.isfinite(found[case]) else math.nan
 

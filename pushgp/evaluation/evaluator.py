@@ -19,7 +19,7 @@ from push.language.tree import Nodes
 from push.plumbing.workers import Workers
 from push.runtime.runner import Answers, Cancelled, borrowed
 from pushgp.core.sharing import in_parts
-from pushgp.evaluation.scaling import scale_errors
+from pushgp.evaluation.scaling import Outputs, scale_errors
 from pushgp.evaluation.scoring import Errors, Scorer, Wanted
 from pushgp.problems.problem import Problem
 
@@ -114,11 +114,12 @@ class Evaluator:
         answers = scores.by_case.reshape(len(roots), len(cases))
         words, tolerances = map(np.concatenate, zip(*(w for _, (w,) in cases.parts), strict=True))
         wanted = words.view(float) if self._problem.output_stack == FLOAT else words.astype(float)
+        outputs = Outputs.of(wanted, tolerances)
         penalty = self._scorers[0].penalty
 
         def work(part: range) -> None:
             some = slice(part.start, part.stop)
-            scale_errors(answers[some], wanted, tolerances, penalty, scores.totals[some])
+            scale_errors(answers[some], wanted, tolerances, outputs, penalty, scores.totals[some])
 
         in_parts(workers, work, len(roots), 1 + len(cases) // 16)
         return scores if by_case else scores._replace(by_case=scores.by_case[:0].copy())

@@ -24,29 +24,46 @@ class Fit(NamedTuple):
     error: float
 
 
+class Outputs(NamedTuple):
+    """What the lines of all programs share, for one set of cases."""
+
+    mean: float
+    remainder: float  # what rounding took from the mean
+    variation: float  # the sum of the squared distances from the mean
+    close: float  # a line with a smaller error may get every case right
+
+    @classmethod
+    @np.errstate(all="ignore")
+    def of(cls, wanted: Floats, tolerances: Floats) -> "Outputs":
+        mean = float(wanted.mean())
+        distances = wanted - mean
+        variation = float(distances.var()) * len(wanted)
+        close = _CLOSE * variation + float(np.square(tolerances).sum())
+        return cls(mean, float(distances.mean()), variation, close)
+
+
 @compiled
-def best_line(answers: Pointer, wanted: Pointer, tolerances: Pointer, count: int) -> Fit:
+def best_line(
+    answers: Pointer, wanted: Pointer, tolerances: Pointer, count: int, outputs: Outputs
+) -> Fit:
     """A line that gets every case right if one is found, and otherwise that of least squares."""
-    sum_x = sum_y = sum_xx = sum_xy = sum_yy = allowed = 0.0
+    first = answers[0]  # measuring from one case keeps the sums from cancelling
+    sum_x = sum_xx = sum_xy = 0.0
     for case in range(count):
-        x = answers[case] - answers[0]  # measuring from one case keeps the sums from cancelling
-        y = wanted[case] - wanted[0]
+        x = answers[case] - first
         sum_x += x
-        sum_y += y
         sum_xx += x * x
-        sum_xy += x * y
-        sum_yy += y * y
-        allowed += tolerances[case] * tolerances[case]
-    if not math.isfinite(sum_xx + sum_yy):
+        sum_xy += x * (wanted[case] - outputs.mean)
+    if not math.isfinite(sum_xx + outputs.variation):
         return Fit(0.0, 0.0, math.inf)
-    sum_xx -= sum_x * (sum_x / count)
-    sum_xy -= sum_x * (sum_y / count)
-    sum_yy -= sum_y * (sum_y / count)
-    mean_x = answers[0] + sum_x / count
-    slope = sum_xy / sum_xx if varies(math.sqrt(max(sum_xx, 0.0) / count), mean_x) else 0.0
-    intercept = wanted[0] + sum_y / count - slope * mean_x
-    error = sum_yy - slope * sum_xy
-    if error > _CLOSE * sum_yy + allowed:
+    shift = sum_x / count
+    sum_xx -= sum_x * shift
+    sum_xy -= sum_x * outputs.remainder
+    is_useful = varies(math.sqrt(max(sum_xx, 0.0) / count), first + shift)
+    slope = sum_xy / sum_xx if is_useful else 0.0
+    intercept = outputs.mean - slope * (first + shift)
+    error = outputs.variation - slope * sum_xy
+    if error > outputs.close:
         return Fit(intercept, slope, error)
 
     line = Fit(intercept, slope, 0.0)
@@ -75,15 +92,24 @@ def case_error(line: Fit, answer: float, wanted: float) -> float:
     return max(_miss(line, answer, wanted) ** 2, LEAST_ERROR)
 
 
-@kernel
 def fit_line(answers: Floats, wanted: Floats, tolerances: Floats) -> Fit:
     """`best_line`, for callers in Python."""
-    return best_line(pointer(answers), pointer(wanted), pointer(tolerances), len(wanted))
+    return _fit_line(answers, wanted, tolerances, Outputs.of(wanted, tolerances))
+
+
+@kernel
+def _fit_line(answers: Floats, wanted: Floats, tolerances: Floats, outputs: Outputs) -> Fit:
+    return best_line(pointer(answers), pointer(wanted), pointer(tolerances), len(wanted), outputs)
 
 
 @kernel
 def scale_errors(
-    answers: Floats, wanted: Floats, tolerances: Floats, penalty: float, totals: Floats
+    answers: Floats,
+    wanted: Floats,
+    tolerances: Floats,
+    outputs: Outputs,
+    penalty: float,
+    totals: Floats,
 ) -> None:
     """Turn answers by [program, case] into errors, in place, and write each program's total.
 
@@ -92,7 +118,7 @@ def scale_errors(
     count = len(wanted)
     for program in range(len(totals)):
         row = pointer(answers[program])
-        line = best_line(row, pointer(wanted), pointer(tolerances), count)
+        line = best_line(row, pointer(wanted), pointer(tolerances), count, outputs)
         failed = line.error == np.inf
         for case in range(count):
             row[case] = penalty if failed else case_error(line, row[case], pointer(wanted)[case])
