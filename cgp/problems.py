@@ -79,7 +79,7 @@ class Problem:
 
     def with_test(self, cases: Iterable[Any]) -> "Problem":
         """A copy that holds out these `(inputs, output)` pairs as its test cases."""
-        inputs, outputs = unzipped(cases)
+        inputs, outputs = unzipped(cases, "cgp")
         return replace(self, test_inputs=inputs, test_outputs=outputs)
 
     @cached_property

@@ -13,8 +13,8 @@ from cgp.problems import Problem
 from cgp.trees.language import category_label, labels_for
 from push.errors import PushError
 from pushgp.learn.examples import Examples, Rows
-from pushgp.learn.features import MOST_CATEGORIES
 from pushgp.learn.judging import is_categorical
+from pushgp.tables.names import MOST_CATEGORIES
 from pushgp.tables.table import Column
 
 SCORED_ROWS, BOOLEAN_ROWS = 1024, 65_536  # what each tree of each generation is run on

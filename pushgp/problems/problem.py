@@ -207,12 +207,12 @@ def _precision(column: NDArray[Any], stack: int) -> Precision:
     return Precision.of(column) if stack == FLOAT else Precision()
 
 
-def unzipped(cases: Iterable[Any]) -> tuple[list[Any], list[Any]]:
+def unzipped(cases: Iterable[Any], package: str = "pushgp") -> tuple[list[Any], list[Any]]:
     """The inputs and the outputs of `(inputs, output)` pairs."""
     if not isinstance(cases, Iterable):
         raise PushError(f"cases must be a list of (inputs, output) pairs, not {cases!r:.60}")
     if getattr(cases, "ndim", 1) > 1:
-        raise PushError("give an array or a data frame as Problem(inputs, outputs)")
+        raise PushError(f"give an array or a data frame as {package}.Problem(inputs, outputs)")
     pairs = list(cases)
     for number, pair in enumerate(pairs):
         if not isinstance(pair, list | tuple) or len(pair) != 2:

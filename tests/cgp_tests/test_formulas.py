@@ -191,7 +191,8 @@ def test_categories_are_inputs_that_print_and_read_back():
     assert result.solved
     assert cgp.parse(str(result.program), ["kind", "x"]) == result.program
     assert [in_python(result.program, kind=name, x=10) for name in fees] == [25, 31, 22]
-    assert predicted("run", written("new.csv", "x kind", [(10, "é")]))[1] == "22.0"
+    new = written("new.csv", "x kind", [(10, "é"), (10, " A B"), (10, "other")])
+    assert predicted("run", new)[1:] == ["22.0", "25.0", ""]
     again = cgp.evolve("t.csv", constraints=Path("run/constraints.cgp"), generations=0, seed=1)
     assert 'kind == "é"' in again.weights["root"]
 
