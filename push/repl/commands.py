@@ -16,14 +16,13 @@ from push.dialects.parsing import parse
 from push.errors import PushError, unknown
 from push.language.display import cut, item_text, visible
 from push.language.options import OPTION_NAMES, Options
-from push.plumbing.files import read_text
 from push.plumbing.importing import import_module
 from push.repl import catalog, debugging, running, session_file
 from push.repl.lexing import split_commands
 from push.repl.session import Console, Quit, Session
 from push.runtime.extending import users_instructions
 from push.saving.comment_header import has_no_code
-from push.saving.header import has_header, read_header
+from push.saving.header import has_header, read_header, read_saved_file
 from push.saving.program_file import loads, naming
 
 _COMMAND = re.compile(r"\s*(?::(\S*)|(help|quit|exit)(?!\S))(.*)", re.DOTALL | re.IGNORECASE)
@@ -195,7 +194,7 @@ def _save(session: Session, text: str, console: Console) -> Session:
 
 
 def _load(session: Session, text: str, console: Console) -> Session:
-    contents = read_text(_path(text))
+    contents = read_saved_file(_path(text))
     with naming(_path(text)):
         return _open_text(session, contents, console)
 

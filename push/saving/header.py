@@ -98,6 +98,14 @@ def read_header(text: str) -> Header:
     return Header(found.kind.removeprefix("push "), dialect.name, options, needs, fields)
 
 
+def read_saved_file(path: str | PathLike[str]) -> str:
+    """Read the text of a program or session. An empty file is a failed save, and not `()`."""
+    text = read_text(path)
+    if not text.strip():
+        raise PushError(f"{path} is empty")
+    return text
+
+
 def write_saved_file(path: str | PathLike[str], kind: str, text: str) -> None:
     """Write a saved program or session. It may replace only an empty file or one of its kind."""
     if isinstance(path, str | PathLike) and os.path.isfile(path) and _holds_other_work(path, kind):

@@ -11,10 +11,9 @@ from push.dialects.parsing import as_program, parse
 from push.errors import ParseError, PushError
 from push.language.program import Program
 from push.language.state import State
-from push.plumbing.files import read_text
 from push.runtime.running import run
 from push.saving.comment_header import has_no_code
-from push.saving.header import header_for, read_header, write_saved_file
+from push.saving.header import header_for, read_header, read_saved_file, write_saved_file
 
 
 @dataclass(frozen=True)
@@ -94,7 +93,7 @@ def load(path: str | PathLike[str], dialect: str | None = None) -> SavedProgram:
         PushError: The file cannot be read, is not a program, was saved in another dialect, or
             needs an instruction that has not been declared.
     """
-    text = read_text(path)
+    text = read_saved_file(path)
     with naming(path):
         return loads(text, dialect)
 

@@ -72,6 +72,13 @@ def test_a_header_is_never_dropped_silently(header, message, path):
         push.load(path)
 
 
+def test_an_empty_file_is_not_a_program(path):
+    path.write_text("\n")
+    for load in (push.load, lambda path: typed(f":load {path}")):
+        with pytest.raises(push.PushError, match="is empty"):
+            load(path)
+
+
 def test_a_comment_that_looks_like_a_title_is_a_comment(path):
     path.write_text("; Homework\n; Push program 2\n(1 2 +)")
     assert push.load(path).run().stacks["integer"] == [3]
