@@ -91,7 +91,7 @@ def literal_text(value: Any) -> str:
         return "\\" + CHAR_NAMES.get(value, value if value.isprintable() else _code(value))
     if isinstance(value, str):
         return f'"{"".join(map(_escaped, value))}"'
-    if isinstance(value, list | tuple) or getattr(value, "ndim", 0):
+    if isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0:
         return f"[{' '.join(map(literal_text, value))}]"
     return str(value).lower()
 
