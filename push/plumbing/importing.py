@@ -95,7 +95,9 @@ def reference_to(function: Callable[..., Any]) -> str:
 def _running_script(name: str) -> ModuleType | None:
     """Return the script that Python is running, if `name` is its file's name without `.py`."""
     script = sys.modules["__main__"]
-    return script if Path(getattr(script, "__file__", "")).stem == name else None
+    file = Path(getattr(script, "__file__", None) or "")
+    is_launcher = file.suffix != ".py" and name in sys.modules  # The `pushgp` command is one.
+    return script if file.stem == name and not is_launcher else None
 
 
 def not_imported(source: object, reference: str) -> PushError:

@@ -12,7 +12,7 @@ from push.errors import unknown
 from push.plumbing.commands import AsJson, Imports
 from pushgp.cli.flags import Cluster, Command, Out, Problems, Runs, with_settings
 from pushgp.cli.folders import Baseline
-from pushgp.cli.tables import Fit, Targets, Test, Types
+from pushgp.cli.tables import Fit, SheetName, Targets, Test, Types
 from pushgp.core.configuration import Configuration
 from pushgp.settings import Settings
 
@@ -20,10 +20,6 @@ if TYPE_CHECKING:
     from pushgp.studies.study import Study
 
 STUDIES = {"size-fair": "pushgp.studies.size_fair:STUDY"}
-
-Sheet = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Read this sheet of each workbook.")
-]
 
 
 def study_command(
@@ -48,7 +44,7 @@ def study_command(
         target: Targets = None,
         type: Types = None,
         test: Test = None,
-        sheet: Sheet = None,
+        sheet: SheetName = None,
         out: Out = None,
         cluster: Cluster = None,
         imports: Imports = None,

@@ -9,6 +9,7 @@ from typing import Any
 from pushgp.core.validation import blaming
 from pushgp.studies import tables
 from pushgp.studies.comparisons import comparison_columns
+from pushgp.studies.folders.best_files import RESULT
 from pushgp.studies.folders.finished import is_final, records_to_show, stored_records
 from pushgp.studies.folders.folder import Folder, Place
 from pushgp.studies.folders.plan import Plan
@@ -18,7 +19,7 @@ from pushgp.studies.layout import Layout, Row, import_layout
 from pushgp.studies.metric_columns import metric_column, metric_curves, metric_plot
 from pushgp.studies.running.batch import Batch, Watcher
 from pushgp.studies.running.pools import Cluster, Threads, pool_for
-from pushgp.studies.running.single import LOG, RESULT
+from pushgp.studies.running.single import LOG
 
 
 @dataclass(frozen=True, eq=False)

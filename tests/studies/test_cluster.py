@@ -1,6 +1,7 @@
 """A real Dask scheduler and two worker processes, on loopback."""
 
 import json
+import os
 import socket
 import subprocess
 from contextlib import ExitStack
@@ -19,9 +20,10 @@ LOOPBACK = "--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0".spl
 
 
 @pytest.fixture
-def cluster(tmp_path):
+def cluster(tmp_path, monkeypatch):
     from distributed import Client
 
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "1")
     file = tmp_path / "scheduler.json"
     with ExitStack() as stack:
 
@@ -44,7 +46,7 @@ def test_a_cluster_gives_the_local_result_as_its_processes_die(cluster, tmp_path
     own = pushgp.Study([CASES], settings=SMALL | operators, runs=4, seed=1)
     local = fingerprint(own.run())
     monkeypatch.setattr(tasks, "TASK_SECONDS", 0)  # runs move between workers as they go
-    assert fingerprint(own.run(cluster=address)) == local
+    assert fingerprint(own.run(cluster=tmp_path / "scheduler.json")) == local
 
     def study(out, runs):
         flags = f"--population 300 --generations 20 --seed 1 --runs {runs} --problem sextic".split()
@@ -77,4 +79,17 @@ def test_without_a_scheduler_nothing_is_written(tmp_path, monkeypatch):
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         with pytest.raises(PushError, match="cannot reach a Dask scheduler"):
             pushgp.Study("sextic").run(tmp_path / "out", cluster=address)
+    with pytest.raises(PushError, match=r"no Dask scheduler wrote its address to .*none.json"):
+        pushgp.Study("sextic").run(tmp_path / "out", cluster=tmp_path / "none.json")
     assert not (tmp_path / "out").exists()
+
+
+def end_the_worker(program):
+    os._exit(1)
+
+
+def test_workers_that_die_are_named(cluster):
+    address, _, _ = cluster
+    with pytest.raises(PushError, match=r"2 worker\(s\) of the cluster .* died") as raised:
+        pushgp.Study(end_the_worker, settings=SMALL, runs=1).run(cluster=address)
+    assert "installed" not in str(raised.value)

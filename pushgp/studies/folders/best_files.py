@@ -4,16 +4,38 @@ import hashlib
 import json
 import logging
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import PurePath
 
 import msgspec
 
+from push.errors import PushError
 from pushgp.core.validation import blaming
 from pushgp.studies.folders.folder import Folder, as_bytes
+from pushgp.studies.folders.record import Record
 
+RESULT = "result.json"
 CHECKSUMS = "checksums.json"  # For each file, the checksums of the last two texts that we saved.
 
 _log = logging.getLogger("pushgp")
+
+
+def save_result(folder: Folder, record: Record, files: Mapping[str, str]) -> None:
+    """Write the result of a folder's single run, and the files that go with it."""
+    before = []
+    with suppress(PushError):  # A damaged result is about to be replaced.
+        before = folder.lines(RESULT, Record.from_dict)
+    in_format_1 = before and folder.read(CHECKSUMS) is None
+    if in_format_1 and _adds_nothing(record, before[0]) and all(map(folder.read, files)):
+        return  # Edits cannot be told from what we wrote, so the files are left as they are.
+    save_best(folder, files, [each.summary["program"] for each in before])
+    folder.write({RESULT: record.line()})
+
+
+def _adds_nothing(record: Record, before: Record) -> bool:
+    same_work = record.summary["individuals"] == before.summary.get("individuals")
+    simplified = record.summary["size"] < before.summary["size"]
+    return record.limit == before.limit and same_work and not simplified
 
 
 def save_best(folder: Folder, files: Mapping[str, str], earlier: Collection[str]) -> None:

@@ -3,14 +3,14 @@
 import logging
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
 from push.errors import PushError
 from push.saving import program_file
 from pushgp.core.result import Interrupted, Result
-from pushgp.studies.folders.best_files import save_best
+from pushgp.studies.folders.best_files import RESULT, save_result
 from pushgp.studies.folders.checkpoints import checkpoint_of, generation_of, restore
 from pushgp.studies.folders.folder import Folder, Place
 from pushgp.studies.folders.plan import Plan, cell_of
@@ -19,7 +19,6 @@ from pushgp.studies.folders.system import System, import_system
 
 LOG = "log.jsonl"
 CHECKPOINT = "checkpoint.npz"
-RESULT = "result.json"
 CHECKPOINT_SECONDS = 5.0
 _WORK_PER_SAVE = 20  # A large run saves less often, so that saving takes at most 5% of its time.
 
@@ -110,15 +109,8 @@ def conclude(run: System, folder: Folder | None) -> Any:
     result = run.result()
     if folder is not None:
         record = replace(Record.of(0, run, result), curves={})  # The log has the curves.
-        save_best(folder, result_files(result), _recorded_programs(folder))
-        folder.write({RESULT: record.line()})
+        save_result(folder, record, result_files(result))
     return result
-
-
-def _recorded_programs(folder: Folder) -> list[str]:
-    with suppress(PushError):  # A damaged result is about to be replaced.
-        return [record.summary["program"] for record in folder.lines(RESULT, Record.from_dict)]
-    return []
 
 
 def result_files(result: Any) -> dict[str, str]:
