@@ -95,7 +95,7 @@ def _median_final_error(kind: str, heading: str) -> Column:
         median = statistics.median(errors(row) or [math.inf])
         return median if math.isfinite(median) else None
 
-    return Column(f"median_{kind}_error", heading, value, ".4g", sample=errors)
+    return Column(f"median_{kind}_error", heading, value, ",.6g", sample=errors)
 
 
 def _solution_sizes(row: Row) -> list[int]:

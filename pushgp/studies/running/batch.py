@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 from pushgp.studies.folders.best_files import save_best
-from pushgp.studies.folders.checkpoints import generation_of
+from pushgp.studies.folders.checkpoints import generation_of, restore
 from pushgp.studies.folders.finished import RECORDS as RECORDS
 from pushgp.studies.folders.finished import check_limit, final_records, stored_records
 from pushgp.studies.folders.folder import Folder
@@ -108,7 +108,9 @@ class Batch:
             reached = generation_of(checkpoint, path)
             if self._plan.cell(number).limit < min(reached, before.cell(number).limit):
                 unwanted.append(path.name)  # The run is past its new limit, so it starts again.
-            else:
+            elif number < self._plan.total:
+                # Restoring it here checks any code that it names before a worker would import it.
+                restore(self._plan.start(number, 1), checkpoint, path)
                 self._checkpoints[number] = checkpoint
         for name in unwanted:
             folder.remove(name)
