@@ -7,7 +7,8 @@ import numpy as np
 
 from push.errors import PushError
 
-DATE_TYPES = ("date", "date_dmy", "date_mdy", "time")
+TIMESTAMP = "timestamp"  # a target whose dates have a time of day
+DATE_TYPES = ("date", "date_dmy", "date_mdy", "time", TIMESTAMP)
 _DAY = np.timedelta64(1, "D")
 _EPOCH = np.datetime64("1970-01-01")
 _FIRST_DAY, _LAST_DAY = -719_162, 2_932_896  # of the years 1 and 9999
@@ -23,8 +24,11 @@ def from_days(days: Any, kind: str) -> Any:
     """Convert a masked array of days, to the nearest second. What is off the calendar is masked."""
     valid = (days.data >= _FIRST_DAY) & (days.data <= _LAST_DAY) & ~np.ma.getmaskarray(days)
     data = np.where(valid, days.data, 0)
-    spans = data * _DAY if data.dtype.kind == "i" else (data * 86_400).round().astype("m8[s]")
-    return np.ma.MaskedArray(spans if kind == "time" else _EPOCH + spans, ~valid)
+    spans = (data * 86_400.0).round().astype("m8[s]")
+    if kind == "time":
+        return np.ma.MaskedArray(spans, ~valid)
+    moments = _EPOCH + spans
+    return np.ma.MaskedArray(moments if kind == TIMESTAMP else moments.astype("M8[D]"), ~valid)
 
 
 def as_dates(values: Any, name: str, kind: str) -> Any:

@@ -10,7 +10,7 @@ import numpy as np
 from push.errors import PushError
 from pushgp.core.configuration import choice
 from pushgp.learn.categories import category_inputs, with_merged_labels
-from pushgp.learn.days import DATE_TYPES, to_days
+from pushgp.learn.days import DATE_TYPES, TIMESTAMP, to_days
 from pushgp.tables.table import Column, Table
 
 TEST_SHARE = 0.2
@@ -95,6 +95,9 @@ def read_examples(
     parts = [Rows(part.inputs, part.targets) for part in _in_days(table).by_file()]
     train, held_out = parts if test else split(parts[0])
     assert train is not None
+    for target in train.targets:
+        if target.type == "float" and dates.get(target.name, "time") != "time":
+            dates[target.name] = TIMESTAMP
     labels = {column.name: sorted(set(column.values)) for column in category_inputs(*train)}
     name = os.path.basename(path)
     return Examples(name, train, held_out, fit, functions, dates, labels), table.notes

@@ -14,7 +14,7 @@ from pushgp.tables.numbers import FLOAT
 from pushgp.tables.sheets import Cells, Sheet, all_match
 from pushgp.tables.table import Column, Table, missing
 
-_TOTALS = re.compile(r"(Grand [Tt]otal|Total|TOTAL|Sum|SUM)s?:? [^\w]*\d.*", re.S)
+_TOTALS = re.compile(r"(Grand [Tt]otal|Total|TOTAL|Sum|SUM)s?:?\t\W*\d.*", re.S)
 _DECORATED = re.compile(r"[^-+\d.,eE\s']")  # as a date, a time or an amount is
 
 
@@ -23,7 +23,7 @@ def drop_captions(sheet: Sheet) -> None:
     if len(sheet.records) < 4 or not sheet.delimiter or any(map(PSB_NAME.fullmatch, sheet.names)):
         return
     first, last = ([cells[row].as_py().strip() for cells in sheet.columns] for row in (0, -1))
-    if _TOTALS.fullmatch(" ".join(last).strip()):
+    if _TOTALS.fullmatch("\t".join(last).strip()):
         sheet.notes.append(f"{sheet.place(-1)} holds totals, so it is left out")
         sheet.drop(sheet.records == sheet.records[-1])
     above = (cells[1:] for unit, cells in zip(first, sheet.columns, strict=True) if _is_unit(unit))

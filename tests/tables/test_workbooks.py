@@ -42,12 +42,16 @@ def test_each_kind_of_cell_keeps_its_value(workbook):
 
 
 def test_the_sheet_is_the_named_one_or_the_first_with_the_table(workbook):
-    path = workbook(Cover=[["Read me"]], Old=[["x", "y"], [1, 2]], New=[["a", "b"], [3, 4]])
+    path = workbook(
+        Blank=[], Cover=[["Read me"]], Old=[["x", "y"], [1, 2]], New=[["a", "b"], [3, 4]]
+    )
     assert contents(read_table(path))[0] == ("x", "integer", [1])
     assert "sheet 'Old' is read; --sheet" in read_table(path).notes[0]
     assert contents(read_table(path, sheet="new"))[0] == ("a", "integer", [3])
     assert contents(read_inputs(path, {"a": "integer"})) == [("a", "integer", [3])]
-    with pytest.raises(PushError, match="unknown sheet 'Neww'; the choices are Cover, Old, New"):
+    with pytest.raises(
+        PushError, match="unknown sheet 'Neww'; the choices are Blank, Cover, Old, New"
+    ):
         read_table(path, sheet="Neww")
 
 

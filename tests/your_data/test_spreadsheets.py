@@ -119,6 +119,32 @@ def test_a_date_is_predicted_as_a_date_in_the_order_that_was_learnt(command):
 
 
 @BOTH
+def test_the_sales_workbook_is_learnt_and_no_row_need_be_whole(command):
+    evolved(command, FILES / "sales.xlsx", "--out", "run", *QUICK)
+    assert predicted("run", FILES / "sales.csv") == predicted("run", FILES / "sales.xlsx")
+    Path("new.csv").write_text("Order date,Region,Qty,Unit price,Discount,id\n,,NA,,-,1\n")
+    assert predicted("run", "new.csv")[1:] == [""]
+    model = pushgp.load("run")
+    assert model.predict(pd.read_csv("new.csv").assign(Discount=None)).tolist() == [None]
+    assert model.predict([]).tolist() == []
+
+
+@BOTH
+def test_a_date_keeps_its_time_of_day(command):
+    rows = [(f"{day} 06:00", f"{day} 18:00") for day in DAYS]
+    evolved(command, written("t.csv", "start end", rows), "--out", "run", *QUICK)
+    assert str(pushgp.load("run")("2025-03-01 12:00")) == "2025-03-02 00:00:00"
+
+
+@BOTH
+def test_a_time_is_predicted_as_a_time(command):
+    rows = [(f"{n}:{n + 10}", f"{n + 2}:{n + 25}") for n in range(20)]
+    assert evolved(command, written("t.csv", "start end", rows), "--out", "run")["solved"]
+    assert predicted("run", written("new.csv", "start", [("11:50 PM",)]))[1] == "26:05:00"
+    assert pushgp.load("run")(timedelta(hours=1)) == timedelta(hours=3.25)
+
+
+@BOTH
 def test_rows_with_gaps_are_counted_by_both_commands(command):
     table = written("t.csv", "x n y", [("" if n % 70 == 1 else n / 2, n, n) for n in range(200)])
     done = call(command, "evolve", table, "--out", "run", *QUICK)
@@ -138,7 +164,7 @@ def test_every_command_and_function_takes_a_sheet():
         assert result.predict("t.xlsx", sheet="Later")[0] == 9
         evolved(package.__name__, "t.xlsx", "--sheet", "Later", "--out", package.__name__, *QUICK)
         done = call("pushgp", "predict", package.__name__, "t.xlsx", "--sheet", "Later")
-        assert done.stdout.splitlines()[1] == "3,9,9"
+        assert [*map(float, done.stdout.splitlines()[1].split(","))] == [3, 9, 9]
     Path("rules").write_text("")
     for arguments in (("ace", "t.xlsx"), ("check", "rules", "--problem", "t.xlsx")):
         with pytest.raises(PushError, match="unknown sheet 'Soon'"):
