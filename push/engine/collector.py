@@ -1,11 +1,11 @@
 """This module reclaims a heap that a long run has filled."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from push.engine.layout import LANES, MOST_LIVE, POINTS, Machine
+from push.engine.memory import Memory
 from push.language.opcodes import (
     BOOLEAN,
     BOUND,
@@ -21,15 +21,12 @@ from push.language.opcodes import (
 )
 from push.language.values import START, Words
 
-if TYPE_CHECKING:
-    from push.engine.memory import Memory
-
 _Runs = list[tuple[Words, Words]]  # starts and stops, in words
 _MOST_SHARED = 2**20  # words in use, past which a group is halved
 _IN_HEAP = [stack for stack in DATA if stack != BOOLEAN]
 
 
-def collect(memory: "Memory") -> None:
+def collect(memory: Memory) -> None:
     """Slide what the running group still uses down to the floor.
 
     Groups that were split off are dropped, and so start again from the first step. If much is in

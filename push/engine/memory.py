@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from push.engine.collector import collect
 from push.engine.layout import LINE, MACHINE, MOST_LIVE, STACK_SLACK
 from push.engine.memo import MEMO_SIZE
 from push.engine.pool import untouched
@@ -53,6 +52,3 @@ class Memory:
     def stack(self, stack: int) -> NDArray[np.int64]:
         """Return a stack's handles, bottom first."""
         return self._stacks[self._starts[stack] : self._starts[stack] + self.depths[stack]]
-
-    def collect(self) -> None:
-        collect(self)

@@ -12,6 +12,7 @@ from push.dialects import Dialect, vocabulary
 from push.dialects.atoms import enabled_atoms
 from push.engine.answers import REQUEST, Answers, write_answers
 from push.engine.cases import Cases
+from push.engine.collector import collect
 from push.engine.layout import (
     DONE,
     EXCUSED,
@@ -78,6 +79,7 @@ class Runner:
             self.watch()
         floor = CASES + len(cases.image)
         image = state and StateImage(state, dialect, floor, options.depth_limit)
+        self._literals = image and image.literals  # The state's code refers to them as it runs.
         top = floor + (len(image.words) if image else 0)
         memory.reserve(-(-top // LINE) * LINE, options.depth_limit)
         memory.words[CASES:floor] = cases.image
@@ -145,7 +147,7 @@ class Runner:
             if status == UNCOMPILED:
                 vocabulary.compile_slot(int(self.m["slot"]))
             elif status == FULL:
-                self.memory.collect()
+                collect(self.memory)
             if self.stop and self.stop.is_set():
                 raise Cancelled
 

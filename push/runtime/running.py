@@ -16,9 +16,8 @@ from push.errors import PushError, whole_number
 from push.language.opcodes import DATA, SEQUENCES, STACK_NAMES, output_stack
 from push.language.options import Options
 from push.language.outputs import output_named
-from push.language.program import Program
+from push.language.program import Program, borrow_nodes
 from push.language.state import State
-from push.language.tree import NODE
 from push.language.values import unpack
 from push.plumbing.workers import Workers
 from push.runtime.runner import Answers, borrowed
@@ -62,7 +61,7 @@ def run_each(
     with borrowed() as runner:
         for part in lay_out(rows):
             runner.load(part, language, settings, seed, state)
-            for index, reader in runner.states(program.nodes.copy()):
+            for index, reader in runner.states(borrow_nodes([program])):
                 number = int(part.numbers[index])
                 states[number] = reader.state(tuple(rows[number]))
                 states[number].limits_hit.update(state.limits_hit if state else ())
@@ -177,7 +176,7 @@ def _data_tables(
 def _answer(
     programs: list[Program], cases: Cases, output: int, options: Options, seed: int, pool: Workers
 ) -> tuple[NDArray[Any], Answers]:
-    nodes = np.frombuffer(bytearray().join([program.packed for program in programs]), NODE)
+    nodes = borrow_nodes(programs)
     roots = np.cumsum([0] + [program.size for program in programs])
     answers = Answers.empty(output, len(programs), cases)
     objects = np.empty(answers.words.size if answers.stack in SEQUENCES else 0, object)

@@ -39,7 +39,7 @@ from push.language.opcodes import (
     output_stack,
 )
 from push.language.outputs import output_name, register_named
-from push.language.program import Program
+from push.language.program import Program, borrow_nodes
 from push.language.state import State
 from push.language.values import START, check_value, common_stack, pack, unpack
 
@@ -80,6 +80,7 @@ class StateImage:
         saved = [*header, *map(len, stacks), *itertools.chain(*stacks)]
         self.origin = self._put(np.array(saved + [0] * (LINE + len(saved) % 2), np.int64))
         self.words = np.concatenate(self._parts)
+        self.literals = {each for program, _ in self._roots.values() for each in program.literals}
 
     def _put(self, words: NDArray[np.int64]) -> int:
         self._parts.append(words)
@@ -111,7 +112,8 @@ class StateImage:
                 program = (
                     value if isinstance(value, Program) else as_program(value, self._dialect.name)
                 )
-                self._roots[id(value)] = program, self._put(program.nodes.view(np.int64)) // 2
+                start = self._put(borrow_nodes([program]).view(np.int64))
+                self._roots[id(value)] = program, start // 2
             program, root = self._roots[id(value)]
             return root if stack == CODE else root | ((root + program.size) << 32)
         if stack == NAME:
@@ -135,6 +137,7 @@ class StateReader:
         self._memory, self._dialect, self._lane = memory, dialect, lane
         self._programs: dict[int, Program] = {}
         self._copied = 0
+        self._literals: set[pool.Literal] = set()  # It holds them until the programs do.
 
     def state(self, inputs: tuple[Any, ...]) -> State:
         m, memory, dialect = self._memory.m, self._memory, self._dialect
@@ -215,7 +218,9 @@ class StateReader:
             sequences = deferred & (ops >= DEFERRED + STRING)
             for at in np.flatnonzero(sequences).tolist():
                 stack = int(ops[at]) - DEFERRED
-                values[at] = pool.intern(self._data(values[at : at + 1], stack)[0], stack)
+                literal = pool.literal_for(self._data(values[at : at + 1], stack)[0], stack)
+                self._literals.add(literal)
+                values[at] = literal.word
             numbers = deferred & ~booleans & ~sequences
             values[booleans] = -((values[booleans] >> self._lane) & 1)
             values[numbers] = self._words(values[numbers])

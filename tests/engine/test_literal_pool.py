@@ -41,6 +41,16 @@ def test_room_follows_the_programs_still_alive(small_pool):
         assert str(push.parse(f'("{text}" ["{text}"])').subtree(1)) == f'"{text}"'
 
 
+def test_running_keeps_no_literal(small_pool):
+    for _ in range(50):
+        text = new_text(4000)
+        assert push.run_cases(f'"{text}"', [[]], "string").tolist() == [[text]]
+        # The run stops with a string that it built waiting on EXEC, and a second run goes on.
+        program = f'("{text}" string_reverse exec_string_iterate char_pop)'
+        state = push.run(program, step_limit=4)
+        assert push.run("()", state=state).stacks["char"] == []
+
+
 def test_a_full_pool_refuses_and_then_recovers(small_pool):
     alive = []
     with pytest.raises(push.PushError, match="programs in use have more than"):
