@@ -1,7 +1,6 @@
 """A tree together with the columns that it was evolved for, and its saved text."""
 
 import inspect
-import json
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,8 +15,8 @@ from cgp.trees.language import category_of, labels_for
 from cgp.trees.protection import from_format_1
 from push.errors import PushError
 from push.plumbing.importing import reference_to
-from push.saving.header import read_fields
-from pushgp.learn.loading import FORMULA, FORMULA_TITLE
+from push.saving.comment_header import find_header, write_header
+from pushgp.learn.loading import FORMULA, FORMULA_KIND
 from pushgp.learn.model import Answered, Model, saved_columns
 
 VERSION = 2
@@ -51,9 +50,8 @@ class TreeModel(Model):
 
     def files(self) -> dict[str, str]:
         own = [f.reference for f in self.program.language.functions if ":" in f.reference]
-        lines = [f"; {key}: {json.dumps(value)}" for key, value in self.header().items()]
-        lines += [f"; needs: {json.dumps(own)}"] if own else []
-        return {FORMULA: "\n".join([f"{FORMULA_TITLE} {VERSION}", *lines, f"{self.program}\n"])}
+        fields = self.header() | ({"needs": own} if own else {})
+        return {FORMULA: f"{write_header(FORMULA_KIND, VERSION, fields)}{self.program}\n"}
 
 
 def input_values(labels: Sequence[str], columns: dict[str, Any]) -> list[Any]:
@@ -81,13 +79,11 @@ def giving(kind: str, tree: Tree) -> Tree:
 
 def loads(text: str) -> TreeModel:
     """The inverse of `TreeModel.files`. Nothing is imported: a user's function must be already."""
-    title, _, rest = text.lstrip().partition("\n")
-    fields = read_fields(rest) if title.lower().startswith(FORMULA_TITLE) else {}
+    header = find_header(text, {FORMULA_KIND: (1, VERSION)})
+    fields = header.fields if header else {}
+    version = header.version if header else VERSION
     columns = saved_columns(fields)
     inputs, targets = columns["inputs"], columns["targets"]
-    if (version := title[len(FORMULA_TITLE) :].strip()) not in ("1", str(VERSION)):
-        reads = f"this release reads up to {VERSION}"
-        raise PushError(f"its format is version {version:.20}, and {reads}")
     kind, *others = targets.values()
     if others or kind not in TYPES or not {*inputs.values()} <= {*TYPES, "string"}:
         raise PushError(
@@ -99,7 +95,7 @@ def loads(text: str) -> TreeModel:
     is_logic = {*inputs.values(), kind} == {"boolean"}
     types = dict(zip(labels_for(inputs), inputs.values(), strict=True))
     tree = _with_numeric_inputs(parse(formula, types, own, is_logic), types)
-    if version == "1" and not is_logic:
+    if version == 1 and not is_logic:
         tree = giving(kind, from_format_1(tree))
     return TreeModel(tree, **columns)
 

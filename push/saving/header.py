@@ -24,7 +24,6 @@ from push.language.program import Program, borrow_nodes
 from push.plumbing.files import read_text, write_text
 from push.plumbing.importing import reference_to
 from push.saving.comment_header import find_header, kind_of, write_header
-from push.saving.comment_header import read_fields as read_fields
 
 VERSION = 1
 

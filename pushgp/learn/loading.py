@@ -6,11 +6,12 @@ from pathlib import Path
 from push.errors import PushError
 from push.plumbing.files import read_text
 from push.saving import program_file
+from push.saving.comment_header import kind_of
 from pushgp.learn.model import Model
 from pushgp.learn.push_model import BEST, saved_push_model
 from pushgp.stored_names import find_stored
 
-FORMULA, FORMULA_TITLE = "best.txt", "; cgp formula"  # what `cgp` saves
+FORMULA, FORMULA_KIND = "best.txt", "cgp formula"  # what `cgp` saves
 _READ_FORMULA = "cgp/read-formula"
 
 
@@ -25,6 +26,6 @@ def load(path: str | os.PathLike[str]) -> Model:
     if not text.strip():
         raise PushError(f"{path} is empty")
     with program_file.naming(path):
-        if path.name == FORMULA or text.lstrip().lower().startswith(FORMULA_TITLE):
+        if path.name == FORMULA or kind_of(text, [FORMULA_KIND]):
             return find_stored(_READ_FORMULA)(text)
         return saved_push_model(program_file.loads(text))

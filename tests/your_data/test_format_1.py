@@ -54,3 +54,9 @@ def test_a_problems_tree_predicts_and_its_weights_load():
     assert learnt.weights["if[0]"] == {"a0": 1}
     for tree in saved, pushgp.resume(folder, generations=4).program:
         assert tree.predict(rows).tolist() == [d1 if a0 else d0 for a0, d0, d1 in rows]
+
+
+def test_a_comment_above_a_formula_leaves_its_header_alone(tmp_path):
+    saved = Path(__file__).parent / "format_1/cgp-table/best.txt"
+    (tmp_path / "area.txt").write_text("; my model\n" + saved.read_text())
+    assert pushgp.load(tmp_path / "area.txt")(width=3.0, depth=4.0) == 14.0
