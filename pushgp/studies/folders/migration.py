@@ -45,6 +45,8 @@ def _upgraded(fields: dict[str, Any]) -> dict[str, Any]:
             return _with_operators_named(pairs)
         case {"system": str(system), "layout": str(layout), "cells": _}:
             return fields | {"system": _stable(system), "layout": _stable(layout)}
+        case {"weights": _, "generations": _, "best": {"program": _}}:
+            return fields | {"hidden_protection": True}  # This is an ACE experiment's formula.
         case {"identity": dict(identity), "state": _}:  # Each of its values is JSON again.
             return fields | {"identity": {k: from_format_1(text) for k, text in identity.items()}}
     return fields
