@@ -38,6 +38,7 @@ def edited(source, name, folder, change):
         lambda state: state.update(case_errors=np.zeros((3, 3))),
         lambda state: state.update(best="( 1"),
         lambda state: state.update(history=[]),
+        lambda state: state["history"][0].update(best_size=10**400),
         lambda state: state["history"][0].update(best_error="low"),
     ],
 )
@@ -72,9 +73,16 @@ def test_a_stored_table_with_a_short_column(tmp_path):
             "missing .*`labels`",
         ),
         ("manifest.json", lambda m: m["plan"].update(layout="pushgp/run"), "is not a layout"),
+        ("manifest.json", lambda m: m["plan"].update(system="cgp/table-run"), "do not agree"),
     ],
 )
 @pytest.mark.parametrize("use", [pushgp.report, pushgp.resume])
 def test_a_studys_text_files(tmp_path, name, change, message, use):
     with pytest.raises(PushError, match=message):
         use(edited(STUDY, name, tmp_path, change))
+
+
+def test_a_stored_table_whose_dates_are_no_mapping(tmp_path):
+    folder = edited(TABLE, "problems.npz", tmp_path, lambda tables: vars(tables[0]).update(dates=3))
+    with pytest.raises(PushError, match=r"problems.npz is damaged"):
+        pushgp.resume(folder)

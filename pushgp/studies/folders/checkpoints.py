@@ -4,6 +4,7 @@ from typing import Any
 
 from push.errors import PushError
 from pushgp.core.validation import blaming, require_numbers
+from pushgp.studies.folders.record import curves_of
 from pushgp.studies.folders.storing import dumps, loads, stored_text
 from pushgp.studies.folders.system import System
 
@@ -45,6 +46,7 @@ def restore(run: System, checkpoint: bytes, source: object) -> None:
         except PushError as error:  # A stored program may not parse, for example.
             raise ValueError(error) from error
         require_numbers(run.history)
+        curves_of(run.history)  # A whole number may be too large for a float.
         if not fields["state"]["history"]:
             raise ValueError("it has no generation")
 

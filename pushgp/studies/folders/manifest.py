@@ -52,6 +52,9 @@ def read_manifest(text: bytes, source: object, find: Callable[[str], Any]) -> Ma
         for cell in manifest.plan.cells:
             msgspec.convert(cell.labels, _Labels)
             msgspec.convert(cell.resolved, _Settings)
+        plan = manifest.plan
+        if plan.system.endswith("/table-run") != plan.layout.endswith("/table"):
+            raise ValueError("its system and its layout do not agree")
         return manifest
 
 

@@ -10,8 +10,9 @@ import math
 import sys
 from collections.abc import Callable, Mapping
 from os import PathLike, fspath
-from typing import Any
+from typing import Any, get_origin
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -130,11 +131,19 @@ def from_json(text: str | bytes, arrays: Any = None, find: Callable[[str], Any] 
             case {"$dataclass": [reference, members]}:
                 if "/data/" not in reference or not callable(kind := find_stored(reference)):
                     raise ValueError(f"{reference} is not data")
-                refuse_paths(members)
-                return kind(**members)
+                return _checked_instance(kind, members)
         return fields
 
     return json.loads(text, object_hook=revive)
+
+
+def _checked_instance(kind: Any, members: dict[str, Any]) -> Any:
+    """Make one of our dataclasses. Each checks its own values, but takes its mappings on trust."""
+    refuse_paths(members)
+    for field in dataclasses.fields(kind):
+        if field.name in members and get_origin(field.type) in (dict, Mapping):
+            msgspec.convert(members[field.name], field.type)
+    return kind(**members)
 
 
 def dumps(value: Any) -> bytes:
