@@ -74,7 +74,8 @@ def _lift_in_python(instruction: Instruction, taken: Sequence[int], given: Seque
 
     blank = tuple({INTEGER: (0, 0.0), FLOAT: 0.0, BOOLEAN: False}.get(stack, 0) for stack in given)
     results = types.Tuple([_RESULT_TYPES.get(stack, types.int64) for stack in given])
-    slow = callback(in_python, types.Tuple([types.int64, types.int64, results]))
+    returned = types.Tuple([types.int64, types.int64, results])
+    slow = callback(in_python, returned, f"{instruction.name} {taken}")
 
     @inline
     def body(m: Machine, *words: int) -> Any:
@@ -122,7 +123,8 @@ def _callable(
         except Exception as error:
             raise InstructionError(instruction.name, arguments, error) from error
 
-    slow = callback(in_python, types.Tuple([_RESULT_TYPES[stack] for stack in given]))
+    returned = types.Tuple([_RESULT_TYPES[stack] for stack in given])
+    slow = callback(in_python, returned, f"{instruction.name} {taken}")
     fast = None if instruction.python else _compiled(to_compile or function, taken, given)
     return with_fallback(fast, slow)
 

@@ -1,106 +1,32 @@
-"""A disk cache for kernels that cannot serve stale code.
+"""The folder of compiled code, which keeps one file for each fingerprint.
 
 Numba's own cache notices changes to a kernel's file only, and never hits for a closure over
-compiled functions. This one files each kernel under a fingerprint of all that goes into it.
+compiled functions. Here a name is a fingerprint of all that goes into the code, so a file is
+never stale, and processes never write different things to one file.
+
+A file starts with a checksum of the rest, because running damaged machine code would crash the
+process. A damaged file, or nowhere to keep one, only means compiling again.
 """
 
 import hashlib
-import sys
+import os
+import secrets
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import is_dataclass
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
-from typing import Any
 
 import numba
-import numpy as np
-from numba.core import serialize
-from numba.core.caching import NullCache
-from numba.core.compiler import CompileResult
-from numba.core.compiler_lock import global_compiler_lock
 from platformdirs import user_cache_path
 
-from push.errors import PushError
-from push.plumbing.files import write_bytes
+from push.native.activity import compiling as compiling
 
+MOST_BYTES = 500 * 2**20
+LONGEST_UNUSED = 90 * 24 * 3600  # This is in seconds.
+
+_SUFFIXES = (".kernel", ".unit", ".part")
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
-_OUR_PACKAGES = ("push", "pushgp", "cgp")
-
-
-class _Activity:
-    """Records what the compiler is doing, for progress displays and for timings that omit it."""
-
-    def __init__(self) -> None:
-        self.seconds = 0.0
-        self.current = ""
-        self._announced = False
-
-    @contextmanager
-    def timed(self) -> Iterator[None]:
-        with global_compiler_lock:
-            before = self.seconds
-            outer = self.current
-            start = time.perf_counter()
-            try:
-                yield
-            finally:
-                self.seconds = before + time.perf_counter() - start
-                self.current = outer
-
-    def announce(self, name: str) -> None:
-        self.current = name
-        if not self._announced:
-            self._announced = True
-            print("Compiling for this machine; later runs reuse the result.", file=sys.stderr)
-
-
-compiling = _Activity()
-
-
-class DiskCache(NullCache):
-    """Keeps one file for each fingerprint, so that processes never write over each other.
-
-    A file starts with a checksum of the rest, because running damaged machine code would crash
-    the process. A damaged file, or nowhere to keep one, only means compiling again.
-    """
-
-    def __init__(self, dispatcher: Any) -> None:
-        self._dispatcher = dispatcher
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        if numba.config.BOUNDSCHECK:
-            target_context.refresh()  # Checked code calls Numba's runtime, which this starts.
-        name = self._file_name(sig)
-        for folder in cache_folders():
-            with suppress(Exception):
-                stored = (folder / name).read_bytes()
-                checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-                if checksum == _checksum(name, payload):
-                    return CompileResult._rebuild(target_context, *serialize.loads(payload))
-        compiling.announce(self._dispatcher.__name__)
-        return None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        if data.library.has_dynamic_globals:  # Its code holds addresses from this process.
-            return
-        name = self._file_name(sig)
-        payload = serialize.dumps(data._reduce())
-        for folder in cache_folders():
-            with suppress(OSError, PushError):
-                folder.mkdir(parents=True, exist_ok=True)
-                write_bytes(folder / name, _checksum(name, payload) + payload)
-                return
-
-    def _file_name(self, signature: Any) -> str:
-        processor = self._dispatcher.targetctx.codegen().magic_tuple()
-        # NumPy's rules for arithmetic change only with its major version. Its minor versions
-        # change how Numba compiles a few array functions, none of which our kernels use.
-        numpy_major = np.__version__.partition(".")[0]
-        versions = sys.implementation.cache_tag, numba.__version__, numpy_major
-        setting = versions, numba.config.BOUNDSCHECK, processor, signature
-        return _digest(f"{setting}{fingerprint(self._dispatcher)}") + ".kernel"
+_HOUR = 3600
 
 
 def cache_folders() -> list[Path]:
@@ -110,61 +36,78 @@ def cache_folders() -> list[Path]:
     return [Path(__file__).with_name("__pycache__"), user_cache_path("pushgp", appauthor=False)]
 
 
-def _checksum(name: str, payload: bytes) -> bytes:
-    return hashlib.sha256(name.encode() + payload).digest()
+@cache
+def writable_folder() -> Path | None:
+    """Return the folder that takes new files, if any does, having cleared it of old ones."""
+    for folder in cache_folders():
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            probe = _draft_in(folder)
+            probe.touch()
+            probe.unlink()
+            _evict_now_and_then(folder)
+            return folder
+    return None
 
 
-_known: dict[FunctionType, str] = {}
+def holds(name: str) -> bool:
+    """Tell whether there is a file of this name, without reading it."""
+    return any(os.path.exists(folder / name) for folder in cache_folders())
 
 
-def fingerprint(value: Any) -> str:
-    """Return text that changes whenever code compiled from `value` could."""
-    if hasattr(value, "py_func"):
-        return f"{fingerprint(value.py_func)}{value.targetoptions}"
-    if hasattr(value, "cache_info"):  # A memoised function's repr has an address in it.
-        return fingerprint(value.__wrapped__)
-    if hasattr(value, "_defn"):  # This is one of Numba's intrinsics.
-        return fingerprint(value._defn)
-    if isinstance(value, FunctionType):
-        return _function_fingerprint(value)
-    if isinstance(value, type) and value.__module__.startswith(_OUR_PACKAGES):
-        members = [getattr(value, name) for name in vars(value) if not name.startswith("_")]
-        methods = [member for member in members if isinstance(member, FunctionType)]
-        return f"{value!r}{getattr(value, '_fields', '')}{fingerprint(methods)}"
-    if is_dataclass(value):  # The name `math.sin` seems to reach the instruction `sin`, for one.
-        return fingerprint([*vars(value).values()])
-    if isinstance(value, CodeType):
-        return f"{value.co_code!r}{value.co_names}{fingerprint(value.co_consts)}"
-    if isinstance(value, tuple | list):
-        return f"({','.join(map(fingerprint, value))})"
-    if isinstance(value, frozenset):
-        return str(sorted(map(fingerprint, value)))
-    if isinstance(value, np.ndarray):
-        return f"{value.dtype}{value.shape}{value.tobytes()!r}"
-    if isinstance(value, ModuleType):
-        return value.__name__
-    return f"{value!r}{getattr(value, '_fields', '')}"
+def read(name: str) -> bytes | None:
+    """Return what was stored under a name, and note that it is still in use."""
+    for folder in cache_folders():
+        with suppress(OSError), open(folder / name, "rb") as file:
+            checksum = file.read(_CHECKSUM_BYTES)
+            contents = file.read()
+            if checksum == _checksum(name, contents):
+                if os.fstat(file.fileno()).st_mtime < time.time() - _HOUR:
+                    with suppress(OSError):
+                        os.utime(folder / name)
+                return contents
+    return None
 
 
-def _function_fingerprint(function: FunctionType) -> str:
-    if function not in _known:
-        _known[function] = f"{function.__module__}.{function.__qualname__}"  # This ends any cycle.
-        if not function.__module__.startswith(("numba.", "numpy.", "llvmlite.")):
-            names = _names(function.__code__)
-            used = [function.__globals__[name] for name in names if name in function.__globals__]
-            used += [cell.cell_contents for cell in function.__closure__ or ()]
-            for value in used:  # The list grows, so as to reach `package.module.name`.
-                if isinstance(value, ModuleType) and value.__name__.startswith(_OUR_PACKAGES):
-                    used += [vars(value)[name] for name in names if name in vars(value)]
-            parts = function.__code__, function.__defaults__, used
-            _known[function] = _digest(fingerprint(parts))
-    return _known[function]
+def write(name: str, contents: bytes) -> None:
+    """Store a file if that can be done. It is not synced, as the checksum shows any loss."""
+    if folder := writable_folder():
+        draft = _draft_in(folder)
+        try:
+            draft.write_bytes(_checksum(name, contents) + contents)
+            draft.replace(folder / name)
+        except OSError:
+            with suppress(OSError):
+                draft.unlink()
 
 
-def _names(code: CodeType) -> list[str]:
-    nested = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-    return [*code.co_names, *(name for inner in nested for name in _names(inner))]
+def evict(folder: Path) -> None:
+    """Remove the files that have long been unused, and the least recently used of any excess."""
+    files = []
+    for path in folder.iterdir():
+        if path.suffix in _SUFFIXES:
+            with suppress(OSError):  # Another process may be evicting too.
+                status = path.stat()
+                files.append((status.st_mtime, status.st_size, path))
+    total = 0
+    for last_use, size, path in sorted(files, reverse=True):
+        total += size
+        if total > MOST_BYTES or last_use < time.time() - LONGEST_UNUSED:
+            with suppress(OSError):
+                path.unlink()
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
+def _evict_now_and_then(folder: Path) -> None:
+    stamp = folder / "last-eviction"
+    with suppress(OSError):
+        if not stamp.exists() or stamp.stat().st_mtime < time.time() - _HOUR:
+            stamp.touch()
+            evict(folder)
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / f".{secrets.token_hex(8)}.part"
+
+
+def _checksum(name: str, contents: bytes) -> bytes:
+    return hashlib.sha256(name.encode() + contents).digest()

@@ -8,6 +8,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from push.native.internals import emit_call
+
 
 def unrolled(calls: Iterable[tuple[Any, ...]]) -> Any:
     """Make a compiled `each(shared, values)` for a fixed list of `(function, *integers)`.
@@ -21,10 +23,10 @@ def unrolled(calls: Iterable[tuple[Any, ...]]) -> Any:
     def each(_: Any, shared: Any, values: Any) -> Any:
         kinds = [(kind,) for kind in _members(types.unliteral(values))] or [()] * len(calls)
         callees = [
-            _compile(function, (shared, *kind, *[types.int64] * len(integers)))
+            function.unit((shared, *kind, *[types.int64] * len(integers)))
             for (function, *integers), kind in zip(calls, kinds, strict=True)
         ]
-        result = types.BaseTuple.from_types([callee.signature.return_type for callee in callees])
+        result = types.BaseTuple.from_types([callee.result for callee in callees])
 
         def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
             members = [given[1]]
@@ -34,7 +36,7 @@ def unrolled(calls: Iterable[tuple[Any, ...]]) -> Any:
             for index, callee in enumerate(callees):
                 value = [members[index]] if kinds[index] else []
                 integers = map(cgutils.intp_t, calls[index][1:])
-                results.append(_call(context, builder, callee, [given[0], *value, *integers]))
+                results.append(emit_call(context, builder, callee, [given[0], *value, *integers]))
             return context.make_tuple(builder, result, results)
 
         return result(shared, types.unliteral(values)), generate
@@ -50,7 +52,7 @@ def fold_lanes(_: Any, function: Any, start: Any, stop: Any, shared: Any) -> Any
     No lane may read what another writes. Knowing that, LLVM vectorises without the overlap
     checks and the interleaving that would send short columns down its scalar path.
     """
-    callee = _compile(function.dispatcher, (shared, types.int64, types.int64))
+    callee = function.dispatcher.unit((shared, types.int64, types.int64))
 
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
         zero = context.get_value_type(signature.return_type)(None)
@@ -59,7 +61,7 @@ def fold_lanes(_: Any, function: Any, start: Any, stop: Any, shared: Any) -> Any
         with cgutils.for_range(builder, given[2], start=given[1]) as loop:
             body = builder.block
             bit = builder.shl(cgutils.intp_t(1), loop.index)
-            result = _call(context, builder, callee, [given[3], loop.index, bit])
+            result = emit_call(context, builder, callee, [given[3], loop.index, bit])
             for instruction in body.instructions:
                 if isinstance(instruction, ir.CallInstr):
                     instruction.set_metadata("llvm.access.group", independent)
@@ -76,7 +78,7 @@ def fold_lanes(_: Any, function: Any, start: Any, stop: Any, shared: Any) -> Any
         last.terminator.set_metadata("llvm.loop", hints)
         return builder.load(total)
 
-    return callee.signature.return_type(function, types.int64, types.int64, shared), generate
+    return callee.result(function, types.int64, types.int64, shared), generate
 
 
 class _Distinct(ir.MDValue):
@@ -96,17 +98,6 @@ def _members(kind: Any) -> list[Any]:
     if kind == types.none:
         return []
     return list(kind) if isinstance(kind, types.BaseTuple) else [kind]
-
-
-def _compile(function: Any, kinds: tuple[Any, ...]) -> Any:
-    if kinds not in function.overloads:
-        function.compile(kinds)
-    return function.overloads[kinds]
-
-
-def _call(context: Any, builder: Any, callee: Any, arguments: list[Any]) -> Any:
-    context.add_linking_libs([callee.library])
-    return context.call_internal(builder, callee.fndesc, callee.signature, arguments)
 
 
 def _or(builder: Any, left: Any, right: Any) -> Any:

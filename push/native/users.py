@@ -4,39 +4,79 @@ The function is compiled if Numba can do that. Where the compiled code overflows
 raises, the call is made again in Python, which gives the exact answer or the true exception.
 """
 
+import itertools
 import operator
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numba
 from numba import types
-from numba.core import compiler, ir
-from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.untyped_passes import IRProcessing
-from numba.extending import overload
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
 
-from push.native.cache import compiling
-from push.native.compiler import compiled
+from push.native import internals
+from push.native.compiler import Compiled, compiled
+
+# Stored code cannot hold a Python function, so it holds the function's key in this table.
+_callbacks: dict[str, Callable[..., Any]] = {}
 
 
-def callback(function: Callable[..., Any], result: Any) -> Any:
-    """Make a compiled `call(arguments)` that takes the GIL and returns `function(*arguments)`."""
+def callback(function: Callable[..., Any], result: Any, name: str = "") -> Any:
+    """Make a compiled `call(arguments)` that takes the GIL and returns `function(*arguments)`.
 
-    def call(arguments: tuple[Any, ...]) -> Any:
-        with numba.objmode(value=result):
-            value = function(*arguments)
-        return value
+    The arguments and the result are numbers, or tuples of them. Giving the `name` of the user's
+    function lets the stored code be used again, in whatever order callbacks are made.
+    """
+    key = _register(function, name)
 
-    return compiled(call, _nrt=True)
+    @intrinsic
+    def in_python(_: Any, arguments: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            python = context.get_python_api(builder)
+            held = python.gil_ensure()
+            target = python.unserialize(python.serialize_object(_call_back))
+            which = python.unserialize(python.serialize_object(key))
+            given = python.from_native_value(arguments, values[0])
+            returned = python.call_function_objargs(target, [which, given])
+            for made in (target, which, given):
+                python.decref(made)
+
+            def raise_if(failed: Any) -> None:
+                with cgutils.if_unlikely(builder, failed):
+                    python.gil_release(held)
+                    context.call_conv.return_exc(builder)
+
+            raise_if(cgutils.is_null(builder, returned))
+            native = python.to_native_value(result, returned)
+            python.decref(returned)
+            raise_if(native.is_error)
+            python.gil_release(held)
+            return native.value
+
+        return result(arguments), generate
+
+    return compiled(lambda arguments: in_python(arguments))
+
+
+def _register(function: Callable[..., Any], name: str) -> str:
+    """Give a function a key that it is likely to get again in the next process."""
+    with internals.compiler_lock:
+        keys = (f"{function.__qualname__} {name} {number}" for number in itertools.count())
+        key = next(key for key in keys if key not in _callbacks)
+        _callbacks[key] = function
+    return key
+
+
+def _call_back(key: str, arguments: tuple[Any, ...]) -> Any:
+    return _callbacks[key](*arguments)
 
 
 def compile_checked(function: Any, arguments: Sequence[Any]) -> tuple[Any, Any] | None:
     """Compile a function for these types. Return it and its result's type, or None on failure."""
     function = getattr(function, "py_func", function)
     try:
-        with compiling.timed():
-            fast = numba.njit(tuple(arguments), pipeline_class=_Checked, boundscheck=True)(function)
+        fast = _Checked(function, error_model="python", _nrt=True, boundscheck=True)
+        return fast, types.unliteral(fast.unit(tuple(arguments)).result)
     except Exception as error:  # Numba raises many kinds of error when it cannot compile.
         cause = next((line for line in str(error).splitlines()[1:] if line.strip()), str(error))
         name = getattr(function, "__name__", function)
@@ -45,7 +85,6 @@ def compile_checked(function: Any, arguments: Sequence[Any]) -> tuple[Any, Any] 
             stacklevel=2,
         )
         return None
-    return fast, fast.nopython_signatures[0].return_type
 
 
 def with_fallback(fast: Any, slow: Any) -> Any:
@@ -100,35 +139,7 @@ _CHECKED = {
 }
 
 
-@register_pass(mutates_CFG=False, analysis_only=False)
-class _CheckArithmetic(FunctionPass):
-    _name = "push_check_arithmetic"
+class _Checked(Compiled):
+    """A user's function, compiled so that it raises wherever its result would not be Python's."""
 
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        for block in state.func_ir.blocks.values():
-            for statement in list(block.find_insts(ir.Assign)):
-                value = statement.value
-                if getattr(value, "op", "") in ("binop", "inplace_binop") and value.fn in _CHECKED:
-                    _call_instead(block, statement, _CHECKED[value.fn])
-        return True
-
-
-def _call_instead(block: Any, statement: Any, function: Any) -> None:
-    place = statement.loc
-    value = statement.value
-    name = block.scope.redefine("$checked", place)
-    block.body.insert(
-        block.body.index(statement), ir.Assign(ir.Global("checked", function, place), name, place)
-    )
-    statement.value = ir.Expr.call(name, [value.lhs, value.rhs], (), place)
-
-
-class _Checked(compiler.CompilerBase):
-    def define_pipelines(self) -> list[Any]:
-        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.add_pass_after(_CheckArithmetic, IRProcessing)
-        passes.finalize()
-        return [passes]
+    operators = _CHECKED

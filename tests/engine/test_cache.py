@@ -61,7 +61,7 @@ def test_a_damaged_cache_heals(install, tmp_path, damage):
     (path,) = tmp_path.rglob("*.kernel")
     whole = path.read_bytes()
     middle = len(whole) // 2
-    zeroed = whole[: middle - 2048] + bytes(4096) + whole[middle + 2048 :]
+    zeroed = whole[: middle - 256] + bytes(512) + whole[middle + 256 :]
     path.write_bytes(whole[:20] if damage == "cut short" else zeroed)
     assert install(CALL) == ("13", True)
     assert install(CALL) == ("13", False)
@@ -83,7 +83,7 @@ import importlib, pkgutil
 import cgp, push, pushgp
 from push.dialects import CLOJUSH
 from push.engine import entries
-from push.native.cache import fingerprint
+from push.native.fingerprints import fingerprint
 from push.dialects.vocabulary import WORDS
 
 for word in WORDS.values():
