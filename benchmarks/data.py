@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 import cgp
 import pushgp
 from benchmarks.timing import Peers, command, scaling
-from pushgp.representation import Run
+from pushgp.run import Run
 from pushgp.studies.folders.checkpoints import checkpoint_of, restore
 from pushgp.studies.folders.folder import Folder
 from pushgp.studies.running.batch import RECORDS

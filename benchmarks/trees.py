@@ -11,8 +11,7 @@ from threadpoolctl import threadpool_limits
 import cgp
 from benchmarks.timing import Peers, best_seconds, command, compare, scaling
 from cgp.constraints.sets import MutationSets
-from cgp.operators.named import OPERATORS
-from cgp.settings import SELECTIONS
+from cgp.operators.built_in import OPERATORS
 from cgp.trees.functions import NUMERIC, Function
 from cgp.trees.language import Language
 
@@ -127,7 +126,7 @@ def time_constraints_and_formulas():
 
 
 def time_operators():
-    for name in OPERATORS:
+    for name in [name for name in OPERATORS if name != "reproduction"]:
         sizes = SIZES[:-1] if name in ("fair-mutation", "50-150-mutation") else SIZES
         scaling(f"CGP: {name}, 20 calls", "Python", sizes, "node", partial(varying, name))
 
@@ -138,7 +137,7 @@ def time_runs():
 
     for problem in "even-7-parity", "kinematics":
         row(problem, POPULATIONS, "tree", lambda n, p=problem: evolving(p, population=n))
-    choices = [{"selection": name} for name in SELECTIONS[1:]]
+    choices = [{"selection": name} for name in ("proportionate", "over-selection")]
     choices += [{"adapt": "ams"}, {"adapt": "acgp", "acgp_interval": 2}]
     for chosen in choices:
         evolve = partial(evolving, "even-7-parity", **chosen)

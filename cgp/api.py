@@ -1,42 +1,169 @@
-"""Evolving from Python: a whole run, or a whole ACE experiment, in one call."""
+"""The functions that do a whole job in one call: evolve, ace, score and simplify."""
 
+import dataclasses
+from collections.abc import Iterable
 from typing import Any
 
 from cgp.constraints.rules import loaded
 from cgp.learn import LEARNER
+from cgp.learn.tasks import input_labels, problem_of
+from cgp.objective import score_trees
+from cgp.operators.checking import depths
+from cgp.problems import Problem, as_problem
 from cgp.result import Result
+from cgp.run import Run
 from cgp.settings import AceSettings, Settings
 from cgp.studies import ACE, ACE_LAYOUT, RUN, STANDARD
+from cgp.trees.formula import Tree, parse
+from cgp.trees.functions import Function
+from push.errors import PushError, unknown
+from pushgp.api import SIMPLIFICATION_STEPS, simplified_by
 from pushgp.core.configuration import merged
+from pushgp.core.user_functions import Errors
 from pushgp.learn import LAYOUT
+from pushgp.learn.examples import Examples
+from pushgp.learn.learner import Learnt
 from pushgp.learn.naming import is_table, take_examples
 from pushgp.studies.folders.folder import Place
 from pushgp.studies.running import single
 
 
 def evolve(
-    problem: Any, *, config: Place | None = None, out: Place | None = None, **settings: Any
-) -> Any:
-    """Evolve a tree, and keep the run in the new folder `out` if that is given.
+    problem: Any,
+    *,
+    error: Any = None,
+    test: Iterable[Any] | Place | None = None,
+    config: Place | None = None,
+    out: Place | None = None,
+    progress: bool = False,
+    **settings: Any,
+) -> Result | Learnt:
+    """Evolve a tree.
 
-    `problem` is a built-in problem's name, a `Problem`, or a table's path. With a table, `target`,
-    `type`, `sheet`, `test` and `functions` are as the flags. Keywords win over the TOML file
-    `config`. Ctrl-C raises `Interrupted`, which has the result.
+    Args:
+        problem: A built-in problem's name, `module:name`, a `Problem`, or the path of a table.
+        error: An error to use in place of the problem's own, as `Problem` takes it.
+        test: `(inputs, output)` cases, or a table, that are held out and only score the result.
+        config: A TOML file of settings. Keywords win over it.
+        out: A new folder in which to keep the run.
+        progress: Whether to show a progress bar.
+        **settings: Any of `Settings`. With a table, also `target`, `type`, `sheet` and `functions`.
+
+    Returns:
+        The result. For a table it also has the callable `model`.
+
+    Raises:
+        pushgp.Interrupted: Ctrl-C stopped the run. The exception has the `result` so far.
     """
-    given = loaded(merged(config, settings))
     if is_table(problem):
+        if error is not None:
+            raise PushError("error goes with a problem; a table's types decide its error")
+        given = loaded(merged(config, settings | {"test": test}))
         examples = take_examples(problem, given, "functions")
-        return single.complete(LEARNER, LAYOUT, examples, given, out)
-    Settings.of(dict.fromkeys(given))  # refuses unknown names
-    return single.complete(RUN, STANDARD, problem, given, out)
+        return single.complete(LEARNER, LAYOUT, examples, given, out, progress)
+    given = Settings.named(loaded(merged(config, settings)))
+    if error is not None:
+        problem = dataclasses.replace(as_problem(problem), error=error)
+    if test is not None:
+        problem = as_problem(problem).with_test(test)  # type: ignore[arg-type]
+    return single.complete(RUN, STANDARD, problem, given, out, progress)
 
 
 def ace(
-    problem: Any, *, config: Place | None = None, out: Place | None = None, **settings: Any
+    problem: Any,
+    *,
+    config: Place | None = None,
+    out: Place | None = None,
+    progress: bool = False,
+    **settings: Any,
 ) -> Result:
-    """Run an ACE experiment on what `evolve` takes. The result's `history` has its iterations."""
+    """Learn weights by an ACE experiment, which iterates whole runs.
+
+    It takes what `evolve` takes, and the further settings of `AceSettings`. The result's `history`
+    has a record of each iteration.
+    """
     given = loaded(merged(config, settings))
     if is_table(problem):
         problem = take_examples(problem, given, "functions")
-    AceSettings.of(dict.fromkeys(given))
-    return single.complete(ACE, ACE_LAYOUT, problem, given, out)
+    return single.complete(ACE, ACE_LAYOUT, problem, AceSettings.named(given), out, progress)
+
+
+def score(programs: Iterable[Tree | str] | Tree | str, problem: Any, **settings: Any) -> Errors:
+    """Give the errors of some trees on all of a problem's training cases.
+
+    Each tree is scored as it is printed. It need not obey the constraints or keep to the problem's
+    functions, and no line is fitted to it.
+
+    Args:
+        programs: Trees or formulas. One alone counts as a list of one.
+        problem: Anything that `evolve` takes.
+        **settings: Any of `Settings`, and the options of a table.
+
+    Returns:
+        The errors, by [tree, case].
+    """
+    problem = cases_of(problem, settings)
+    Settings.of(settings)
+    items = [programs] if isinstance(programs, Tree | str) else programs
+    trees = [as_tree(item, problem) for item in items]
+    if problem.scores_whole_trees or not trees:
+        return Run(problem, population=1).score(trees)
+    return score_trees(trees, problem)
+
+
+def simplify(program: Tree | str, problem: Any, **settings: Any) -> Tree:
+    """Shorten a tree by replacing nodes with their descendants, as long as no error changes.
+
+    Args:
+        program: A tree or a formula. If it obeys the constraints, so does the result.
+        problem: Anything that `evolve` takes.
+        **settings: Any of `Settings`. Unless they are given, the seed is 0 and
+            `simplification_steps` is 5,000.
+    """
+    problem = cases_of(problem, settings)
+    tree = as_tree(program, problem)
+    functions = dict.fromkeys(item for item in tree.printed_items if isinstance(item, Function))
+    if problem.constraints == Problem(names="x").constraints and "constraints" not in settings:
+        # With no constraints to name the labels, the tree may have any, as a result's often does.
+        error = "squared" if problem.error == "scaled" else problem.error
+        problem = dataclasses.replace(
+            problem, functions=[*functions] or None, constants=(0, 0), error=error
+        )
+    limits: dict[str, Any] = {
+        "max_size": 2 * tree.size,
+        "max_depth": 2 * int(depths(tree.nodes).max()),
+    }
+    usual: dict[str, Any] = {
+        "seed": 0,
+        "population": 1,
+        "simplification_steps": SIMPLIFICATION_STEPS,
+    }
+    return simplified_by(Run(problem, **usual | limits | settings), tree)
+
+
+def cases_of(problem: Any, settings: dict[str, Any] | None = None) -> Problem:
+    """Give the problem itself, or that of all a table's rows.
+
+    A table's options leave `settings`.
+    """
+    if is_table(problem):
+        problem = take_examples(problem, {} if settings is None else settings, "functions")
+    if not isinstance(problem, Examples):
+        return as_problem(problem)
+    rows = problem.all_rows()
+    return problem_of(rows, input_labels(rows), problem.functions)
+
+
+def as_tree(item: Any, problem: Problem) -> Tree:
+    """Give the tree itself, or read a formula over the problem's inputs."""
+    language = problem.language
+    tree = (
+        parse(item, language.inputs, language.functions, language.boolean)
+        if isinstance(item, str)
+        else item
+    )
+    if not isinstance(tree, Tree):
+        raise PushError(f"a tree is text or a cgp.Tree, not {item!r:.60}")
+    if strange := [i for i in tree.items if isinstance(i, str) and i not in language.inputs]:
+        raise unknown("input", strange[0], language.inputs)
+    return tree

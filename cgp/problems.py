@@ -1,7 +1,8 @@
 """Problems: a table of cases with the labels to build from."""
 
+import inspect
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -13,10 +14,11 @@ from cgp.catalogue import PROBLEMS
 from cgp.constraints.rules import as_constraints
 from cgp.trees.evaluation import METRICS, Evaluator, as_columns, new_evaluator
 from cgp.trees.formula import Tree, as_rows, column_names, input_rows
-from cgp.trees.functions import Functions, as_functions
+from cgp.trees.functions import BOOLEAN, Functions, as_functions
 from cgp.trees.language import Language, check_distinct
 from cgp.trees.protection import protected_for
 from push.errors import PushError, unknown
+from push.language.options import split_entries
 from push.plumbing.importing import import_name
 from pushgp.core.configuration import choice
 from pushgp.evaluation.scaling import fit_line
@@ -36,14 +38,18 @@ class Problem:
     `absolute` (summed), `squared` (the mean) or `scaled` (the mean square after fitting
     `a + b*tree`). A Boolean problem's error is the number of wrong cases. Test cases are held out,
     as the problem `test`, and only ever score the result.
+
+    `error` may also be your own function. One of `(answer, wanted)` scores a case. One of a whole
+    tree gives its error, or a list of errors, and needs no inputs or outputs: give the `names` and
+    the `functions`, which are Boolean if any built-in one among them is.
     """
 
-    inputs: Any
-    outputs: Any
+    inputs: Any = None
+    outputs: Any = None
     names: Sequence[str] | None = None  # a data frame's, or x0, x1, ..., if left out
     functions: Functions | None = None
     constants: tuple[float, float] | None = (-1.0, 1.0)
-    error: str = "absolute"
+    error: str | Callable[..., Any] = "absolute"
     constraints: Any = None  # for runs that are given none
     name: str = "custom"
     test_inputs: Any = None
@@ -53,6 +59,27 @@ class Problem:
     test: "Problem | None" = field(init=False, default=None, repr=False)
 
     def __post_init__(self) -> None:
+        error = self.error if callable(self.error) else choice(*METRICS[:-1])("error", self.error)
+        vars(self).update(
+            error=error, constraints=as_constraints("constraints", self.constraints or {})
+        )
+        if self.inputs is not None or self.outputs is not None:
+            self._read_cases()
+        elif self.names is None:
+            raise PushError(
+                "a problem needs inputs and outputs or, without them, the inputs' names"
+            )
+        elif callable(error) and not _takes_one_argument(error):
+            raise PushError("without inputs and outputs, error must be a function of one tree")
+        else:
+            vars(self).update(
+                names=tuple(
+                    self.names.split() if isinstance(self.names, str) else map(str, self.names)
+                )
+            )
+        check_distinct(self.language.labels)
+
+    def _read_cases(self) -> None:
         inputs, outputs = as_rows(self.inputs), as_rows(self.outputs, 1, "the outputs")[:, 0]
         if len(inputs) != len(outputs) or not inputs.size:
             raise PushError(
@@ -68,11 +95,8 @@ class Problem:
             if not (finite := np.isfinite(column)).all():
                 raise PushError(f"{name} is {column[finite.argmin()]} in row {finite.argmin() + 1}")
         tidy = {"inputs": inputs, "outputs": outputs, "names": tuple(names)}
-        tidy["error"] = choice(*METRICS[:-1])("error", self.error)
-        tidy["constraints"] = as_constraints("constraints", self.constraints or {})
         tidy["precision"] = Precision.of(outputs.astype(float))
         vars(self).update(tidy)
-        check_distinct(self.language.labels)
         if self.test_inputs is not None or self.test_outputs is not None:
             test = self._held_out()
             vars(self).update(test=test, test_inputs=test.inputs, test_outputs=test.outputs)
@@ -84,7 +108,13 @@ class Problem:
 
     @cached_property
     def language(self) -> Language:
-        boolean = self.inputs.dtype == self.outputs.dtype == bool
+        if self.cases:
+            boolean = self.inputs.dtype == self.outputs.dtype == bool
+        else:
+            given = (
+                split_entries(self.functions) if isinstance(self.functions, str) else self.functions
+            )
+            boolean = any(isinstance(name, str) and name.lower() in BOOLEAN for name in given or ())
         usual = "and or not if" if boolean else "+ - * /"
         functions = as_functions(usual if self.functions is None else self.functions, boolean)
         constants: Any = None if boolean else self.constants
@@ -93,7 +123,13 @@ class Problem:
 
     @property
     def cases(self) -> int:
-        return len(self.outputs)
+        """The number of training cases."""
+        return 0 if self.outputs is None else len(self.outputs)
+
+    @property
+    def scores_whole_trees(self) -> bool:
+        """Whether errors come from somewhere other than the cases: a function of trees, or `tell`."""
+        return not self.cases or (callable(self.error) and _takes_one_argument(self.error))
 
     @cached_property
     def tolerances(self) -> Floats:
@@ -106,24 +142,28 @@ class Problem:
         return self._laid_out(slice(None))
 
     def evaluator(
-        self,
-        labels: NDArray[np.int64],
-        max_size: int,
-        max_depth: int,
-        rows: NDArray[np.int64] | None = None,
+        self, labels: NDArray[np.int64], max_size: int, rows: NDArray[np.int64] | None = None
     ) -> Evaluator:
-        """One thread's evaluator of trees within those limits, on those rows or on all of them."""
-        metric = METRICS.index("misses" if self.language.boolean else self.error)
-        pending = 1 + max_depth * max(0, max(self.language.arities) - 1)
+        """Make one thread's evaluator of trees up to that size, on those rows or on all of them."""
+        metric = "absolute" if callable(self.error) else self.error
         columns = self.columns if rows is None else self._laid_out(rows)
         cases = self.cases if rows is None else len(rows)
-        return new_evaluator(self.language, labels, columns, cases, metric, min(pending, max_size))
+        return new_evaluator(
+            self.language,
+            labels,
+            columns,
+            cases,
+            METRICS.index("misses" if self.language.boolean else metric),
+            max_size,
+        )
 
     def fitted(self, tree: Tree) -> Tree:
         """The tree as a run reports it, with only the protection that the cases need.
 
         With the `scaled` error, that is put in the best line, as `a + b*tree`.
         """
+        if self.scores_whole_trees:
+            return tree
         tree = protected_for(tree, self.columns, self.cases)
         if self.error != "scaled" or self.language.boolean:
             return tree
@@ -136,6 +176,8 @@ class Problem:
 
         If the outputs vary so little that a constant would do, `HIT` is a share of their size.
         """
+        if not self.cases:
+            return 0
         found = tree.answers(self.columns, self.cases)
         if self.language.boolean:
             return int((found == self.outputs).sum())
@@ -168,8 +210,13 @@ class Problem:
         return test
 
 
+def _takes_one_argument(function: Callable[..., Any]) -> bool:
+    parameters = inspect.signature(function).parameters.values()
+    return sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters) == 1
+
+
 def as_problem(problem: Any) -> Problem:
-    """From a built-in problem's name, the `module:name` of a `Problem`, or one itself."""
+    """Give the problem that a built-in name or a `module:name` stands for, or a `Problem` itself."""
     if is_table(problem):
         raise PushError(
             f"{problem} names a table, and this takes a problem; for a table, "

@@ -1,36 +1,31 @@
-"""What a run reports."""
-
-from __future__ import annotations
+"""What a run of Constrained GP reports."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from pushgp.core.result import BaseResult, summary_of
+from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from cgp.trees.formula import Tree  # noqa: F401 - named in quotes below
-
+from cgp.trees.formula import Tree
+from pushgp import core
 
 BEST, LEARNT = "best.txt", "constraints.cgp"  # in a run folder
 
 
-@dataclass(frozen=True)
-class Result(BaseResult["Tree"]):
+@dataclass(frozen=True, kw_only=True)
+class Result(core.Result):
     """The best tree of a run: the smallest in the first generation to reach the lowest error."""
 
+    program: Tree
     hits: int  # the cases that it gets right; for numbers, within 0.01
     weights: dict[str, dict[str, float]] = field(repr=False)  # as the run left them, by slot
     constraints: str = field(repr=False)  # an interface file with those weights
-    history: list[Any] = field(repr=False)  # a run's generations, or ACE's iterations
-    extras: Any = field(default=None, repr=False)  # JSON, for a study
 
     def predict(self, rows: Any) -> NDArray[Any]:
+        """Give the tree's answer for each row."""
         return self.program.predict(rows)
 
     def summary(self) -> dict[str, Any]:
-        return summary_of(self, "hits")
+        return super().summary() | {"hits": self.hits}
 
     def files(self) -> dict[str, str]:
         return {BEST: f"{self.program}\n", LEARNT: self.constraints}

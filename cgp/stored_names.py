@@ -1,10 +1,10 @@
 """The stable names by which run folders refer to this package. See `pushgp.stored_names`."""
 
 NAMES = {
-    "cgp/run": "cgp.representation:Run",
+    "cgp/run": "cgp.run:Run",
     "cgp/table-run": "cgp.learn.searches:TreeLearner",
-    "cgp/ace": "cgp.adaptation.ace:Ace",
-    "cgp/ace-trial": "cgp.adaptation.ace:Trial",
+    "cgp/ace": "cgp.ace_experiment:Ace",
+    "cgp/ace-trial": "cgp.ace_experiment:trial",
     "cgp/read-formula": "cgp.learn.model:loads",
     "cgp/layout/standard": "cgp.studies.standard:LAYOUT",
     "cgp/layout/ace": "cgp.studies.ace:LAYOUT",

@@ -16,7 +16,7 @@ from typing import Any
 from push.errors import PushError
 
 NAMES = {
-    "pushgp/run": "pushgp.representation:Run",
+    "pushgp/run": "pushgp.run:Run",
     "pushgp/table-run": "pushgp.learn.choice:PushLearner",
     "pushgp/layout/standard": "pushgp.studies.standard:LAYOUT",
     "pushgp/layout/size-fair": "pushgp.studies.size_fair:LAYOUT",
@@ -25,6 +25,11 @@ NAMES = {
     "pushgp/data/examples": "pushgp.learn.examples:Examples",
     "pushgp/data/column": "pushgp.tables.table:Column",
     "pushgp/functions/operators": "pushgp.operators",
+    "pushgp/functions/metrics": "pushgp.core.metrics",
+    "pushgp/functions/sampling": "pushgp.core.sampling",
+    "pushgp/functions/lexicase": "pushgp.core.selection.lexicase_selection",
+    "pushgp/functions/roulette": "pushgp.core.selection.roulette_selection",
+    "pushgp/functions/tournament": "pushgp.core.selection.tournament_selection",
     "pushgp/functions/psb2": "pushgp.problems.protocol",
 }
 

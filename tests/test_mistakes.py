@@ -39,11 +39,14 @@ from tests.processes import command
         (lambda: pushgp.evolve([(1, 2)], test=5), "cases must be a list"),
         (lambda: pushgp.evolve("5-multiplexor"), "did you mean '6-multiplexer'"),
         (lambda: pushgp.evolve("7-parity"), "did you mean 'even-7-parity'"),
-        (lambda: pushgp.evolve("sextic", progress=True), "the choices are method, population"),
+        (lambda: pushgp.evolve("sextic", verbose=True), "the choices are population, generations"),
         (lambda: pushgp.evolve(np.ones((4, 2))), r"pushgp.Problem\(inputs, outputs\)"),
         (lambda: pushgp.evolve("sextic", atoms="INTEGER.+"), "is push3, but the dialect is push1"),
         (lambda: pushgp.evolve([("a", "b")], atoms="dup"), "is push1, but the dialect is clojush"),
-        (lambda: pushgp.evolve(lambda program: 1 / 0), "error function failed on .*ZeroDivision"),
+        (
+            lambda: pushgp.evolve(lambda program: 1 / 0),
+            "error function <lambda> failed on .*ZeroDivision",
+        ),
         (
             lambda: pushgp.evolve("sextic", population=5, operators={lambda p, rng: 1 / 0: 1}),
             "operator <lambda> failed on .*ZeroDivisionError",

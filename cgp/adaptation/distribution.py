@@ -3,13 +3,21 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from cgp.adaptation.settings import AdaptationSettings
 from cgp.constraints.normal_form import MIN_WEIGHT, ROOT
 from cgp.constraints.sets import MutationSets, Weights
 from cgp.operators.tables import Tables
-from cgp.settings import Settings
 from push.language import tree
 from push.native import Pointer, compiled, inline, kernel, pointer
-from pushgp.core.population import Population
+from pushgp.trees.forest import Forest
+
+
+@inline
+def fitness(error: float, boolean_cases: int) -> float:
+    """Give a fitness from 0 to 1: the share of Boolean cases that are right, or else Koza's
+    adjusted one.
+    """
+    return 1 - error / boolean_cases if boolean_cases else 1 / (1 + error)
 
 
 @inline
@@ -46,21 +54,22 @@ def _count(tables: Tables, counts: Weights, nodes: tree.Nodes, roots: NDArray[np
         credit_all(tables, counts, ROOT, pointer(nodes), root, 1.0, 0.0)
 
 
-def count_pairs(tables: Tables, population: Population, chosen: NDArray[np.intp]) -> Weights:
+def count_pairs(tables: Tables, trees: Forest) -> Weights:
+    """Count how often each label stands in each slot of some trees."""
     counts = np.zeros_like(tables.weights)
-    _count(tables, counts, population.nodes, population.roots[chosen])
+    _count(tables, counts, trees.nodes, trees.roots)
     return counts
 
 
 def normalised(weights: Weights) -> Weights:
-    """Each slot's weights as shares of 1."""
+    """Scale each slot's weights to add up to 1."""
     return weights / weights.sum(axis=1, keepdims=True).clip(MIN_WEIGHT)
 
 
 def updated(
-    sets: MutationSets, weights: Weights, counts: Weights, rate: float, settings: Settings
+    sets: MutationSets, weights: Weights, counts: Weights, rate: float, settings: AdaptationSettings
 ) -> Weights:
-    """The weights moved toward the counts, in the slots that were seen, with the least made 0."""
+    """Move the weights toward the counts, in the slots that were seen, and set the least to 0."""
     seen, before = counts.any(axis=1, keepdims=True), normalised(weights)
     moved = np.where(seen, (1 - rate) * before + rate * normalised(counts), before)
     moved[moved < MIN_WEIGHT] = 0
@@ -69,12 +78,3 @@ def updated(
     # The threshold may cut every way to end a tree, and the counted trees show that there is one.
     need = sets.least_sizes(sets.live(pruned))[1][: settings.max_depth + 1]
     return pruned if need[-1, ROOT] <= settings.max_size else moved
-
-
-def acgp_sample(
-    fitness: NDArray[np.float64], sizes: NDArray[np.int64], settings: Settings
-) -> NDArray[np.intp]:
-    """The top trees, where those of nearly the same fitness are ranked by size."""
-    width = (1 - settings.acgp_quality) * np.ptp(fitness)
-    bands = (fitness.max() - fitness) // width if width else -fitness
-    return np.lexsort((sizes, bands))[: max(1, round(settings.acgp_sample * len(sizes)))]

@@ -1,4 +1,4 @@
-"""`cgp problems`, `cgp check`, `cgp evolve` and `cgp ace`."""
+"""`cgp problems`, `cgp check`, `cgp evolve`, `cgp simplify` and `cgp ace`."""
 
 import dataclasses
 import json
@@ -12,9 +12,10 @@ from cgp.constraints.rules import Constraints, loaded
 from cgp.learn import LEARNER
 from cgp.settings import AceSettings, Settings
 from cgp.studies import ACE, ACE_LAYOUT, RUN, STANDARD
-from push.plumbing.commands import INTERRUPTED, AsJson
+from push.plumbing.commands import INTERRUPTED, AsJson, Imports
 from push.plumbing.files import read_text
 from pushgp.cli.flags import Cluster, Out, Runs, UntilSolved, with_settings
+from pushgp.cli.simplify import ProgramFile, show_simplified
 from pushgp.cli.tables import SheetName, Targets, Test, Types, examples_named
 from pushgp.learn import LAYOUT
 
@@ -77,6 +78,7 @@ def evolve(
     until_solved: UntilSolved = False,
     out: Out = None,
     cluster: Cluster = None,
+    imports: Imports = None,
     as_json: AsJson = False,
 ) -> None:
     """Evolve a tree for a problem, or for a table of your own."""
@@ -101,6 +103,7 @@ def ace(
     functions: Functions = None,
     out: Out = None,
     cluster: Cluster = None,
+    imports: Imports = None,
     as_json: AsJson = False,
 ) -> None:
     """Learn weights by iterating whole runs. With --out, they are saved as constraints.cgp."""
@@ -110,25 +113,52 @@ def ace(
     from pushgp.stored_names import find_stored
     from pushgp.studies.folders.folder import Folder
     from pushgp.studies.running import single
+    from pushgp.studies.running.observers import save_result_so_far
 
     examples = examples_named(problem, as_problem, target, type, test, None, functions, sheet)
     experiment: Any
     experiment, plan = single.begin(ACE, ACE_LAYOUT, examples or problem, loaded(settings))
-    experiment.cluster, layout = cluster, find_stored(plan.layout)
+    experiment.use_cluster(cluster)
+    layout = find_stored(plan.layout)
     folder = None if out is None else Folder(out)
     with folder.created(plan) if folder else nullcontext(), live_console() as console:
         console.out(f"{plan.name}, seed {plan.seed}", highlight=False)
         table = GenerationTable(console, layout.progress)
         try:
-            for iteration in single.kept(experiment, folder):
+            single.keep_in(folder, experiment)
+            for iteration in experiment:
                 table.add(iteration)
                 if as_json:
                     print(json.dumps(dataclasses.asdict(iteration)), flush=True)
         except KeyboardInterrupt:
             advice = f" To go on: {folder.command('resume')}" if folder else ""
             console.out(f"Interrupted.{advice}")
-        result = single.conclude(experiment, folder) if experiment.history else None
+        result = save_result_so_far(experiment, folder) if experiment.history else None
     if result and not as_json:
         show_result(result, layout, as_json)
     if not experiment.finished:
         raise typer.Exit(INTERRUPTED)
+
+
+@with_settings(Settings, only=("simplification_steps", "seed", "constraints"))
+def simplify(
+    file: ProgramFile,
+    problem: ProblemOrTable,
+    settings: dict[str, Any],
+    target: Targets = None,
+    type: Types = None,
+    sheet: SheetName = None,
+    imports: Imports = None,
+) -> None:
+    """Print a shorter tree that has the same error on every case.
+
+    By default, 5,000 deletions are tried.
+    """
+    from cgp import api
+    from cgp.problems import as_problem
+    from pushgp.core.settings import program_text
+
+    examples = examples_named(problem, as_problem, target, type, None, sheet=sheet)
+    cases = api.cases_of(examples or problem)
+    tree = api.as_tree(program_text(file), cases)
+    show_simplified(tree, api.simplify(tree, cases, **settings))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from itertools import permutations
 from typing import Any
 
@@ -19,14 +19,13 @@ from cgp.learn.tasks import (
     problem_of,
     usual_settings,
 )
-from cgp.representation import Run
-from cgp.result import LEARNT
+from cgp.run import Run
 from cgp.settings import Settings
 from cgp.trees.evaluation import as_columns
 from cgp.trees.formula import Item, Tree, parse
 from cgp.trees.functions import NUMERIC
 from cgp.trees.protection import protected_for
-from pushgp.core.result import Generation, OperatorTally
+from pushgp.core.objective import ChargeForSize
 from pushgp.learn.examples import Rows
 from pushgp.learn.learner import Learner, Learnt
 from pushgp.learn.linear import Floats, Line, point_cost
@@ -36,28 +35,26 @@ from pushgp.learn.search import Search
 _NEAR = 30  # nodes after one, among which its replacement is sought
 
 
-@dataclass(frozen=True)
-class LearntTree(Learnt):
-    weights: dict[str, dict[str, float]] = field(repr=False)  # as the run left them, by slot
-    constraints: str = field(repr=False)  # an interface file with those weights
-
-    def files(self) -> dict[str, str]:
-        return super().files() | {LEARNT: self.constraints}
-
-
 class TreeLearner(Learner):
     settings_class = Settings
 
-    def result(self) -> LearntTree:
+    def result(self) -> Learnt:
         sets, weights = self.searches[0].run.sets, self.searches[0].run.weights
-        learnt = {"weights": sets.shares(weights), "constraints": interface_file(sets, weights)}
-        return LearntTree(**vars(super().result()) | learnt)
+        return replace(
+            super().result(),
+            weights=sets.shares(weights),
+            constraints=interface_file(sets, weights),
+        )
 
-    def _searches(self, settings: Mapping[str, Any]) -> list[Search]:
+    def new_searches(self, settings: Mapping[str, Any]) -> list[Search]:
         rows = self.problem.train
         search = Logic if is_logic(rows) else TreeRegression
         return [
-            search(rows, self.problem.functions, {**usual_settings(rows, settings), **settings})
+            search(
+                rows,
+                self.problem.functions,
+                Settings.overlaid(usual_settings(rows, settings), settings),
+            )
         ]
 
 
@@ -70,17 +67,20 @@ class Logic(Search):
         super().__init__(settings)
 
     def new_run(self, settings: Mapping[str, Any]) -> Run:
-        return _Run(self._problem, **settings)
+        return Run(self._problem, **settings)
 
     def review(self, over: bool) -> None:
         """There is one attempt, and it keeps its own best."""
 
     @property
     def solved(self) -> bool:
-        return self.run.solved
+        return bool(self.run.history) and self.run.best.error == 0
+
+    def best_attempt(self) -> int:
+        return 0
 
     def model(self, polished: bool) -> TreeModel:
-        tree = self.run.champion
+        tree = self.run.best.program
         while polished:
             options = [tree, *_smaller(tree, self.run)]
             best = min(options, key=lambda other: (-self._problem.hits(other), other.size))
@@ -108,13 +108,11 @@ class TreeRegression(Regression):
         some = np.random.default_rng(settings["seed"]).permutation(self.rows.length)[:SCORED_ROWS]
         wanted = self.fitter.target[some]
         problem = problem_of(self.rows.take(some), self._names, self._functions, wanted)
-        run = _Run(problem, **settings)
-        if not run.settings.uses_ams:  # which compares a child with its parent
-            run.point_cost = point_cost(len(some))
-        return run
-
-    def champion(self) -> Tree:
-        return self.run.champion
+        if settings.get("adapt", "").startswith("ams"):  # it compares a child with its parent
+            return Run(problem, **settings)
+        return Run(
+            problem, objective=lambda plain: ChargeForSize(plain, point_cost(len(some))), **settings
+        )
 
     def parsed(self, text: str) -> Tree:
         language = self.run.problem.language
@@ -146,27 +144,6 @@ class TreeRegression(Regression):
         items = [NUMERIC["min"], NUMERIC["max"], *items, *bounds] if bounds else items
         tree = giving(self.target.type, Tree.built(items, self._names))
         return _model(tree, self.rows._replace(targets=[self.target]), {"integer": "float"})
-
-
-class _Run(Run):
-    """A run that charges each tree for its size."""
-
-    point_cost = 0.0
-
-    @property
-    def champion(self) -> Tree:
-        assert self._best is not None
-        return self._tree(self._best[0])
-
-    @property
-    def solved(self) -> bool:
-        return self._best is not None and self._best[1] == 0
-
-    def _record(self, operators: dict[str, OperatorTally]) -> Generation:
-        errors = self._spare.errors
-        inherited = np.isin(errors, self.population.errors) & bool(operators)  # charged already
-        errors *= 1 + self.point_cost * self._spare.sizes * ~inherited
-        return super()._record(operators)
 
 
 def _is_constrained(run: Run) -> bool:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from cgp.constraints.normal_form import ROOT
 from cgp.constraints.sets import MutationSets, Weights
 from cgp.operators.counting import count_trees
-from cgp.settings import Settings
+from cgp.operators.settings import GrowthSettings
 from push.errors import PushError
 from push.language import tree
 from push.language.rng import Stream, uniform
@@ -38,8 +38,8 @@ class Tables(NamedTuple):
     max_size: int
 
 
-def new_tables(sets: MutationSets, weights: Weights, settings: Settings) -> Tables:
-    """Tables that share `weights`."""
+def new_tables(sets: MutationSets, weights: Weights, settings: GrowthSettings) -> Tables:
+    """Lay the mutation sets out. The tables share the array `weights`, and do not copy it."""
     max_depth, max_size = settings.max_depth, settings.max_size
     live = sets.live(weights)
     least, need = sets.least_sizes(live)
@@ -65,8 +65,8 @@ def new_tables(sets: MutationSets, weights: Weights, settings: Settings) -> Tabl
         least=least,
         need=need,
         wheels=np.array([odds, odds * (sets.arity == 0)], order="C").cumsum(axis=2),
-        ample=ample + np.inf if settings.uses_ams else ample,  # AMS would outdate the wheels
-        counts=count_trees(sets, odds, settings.exact_sizes),
+        ample=ample + np.inf if settings.weights_change_with_each_child else ample,
+        counts=count_trees(sets, odds, settings.largest_exact_size),
         constant=sets.language.constant,
         grid=sets.language.constant_grid(),
         max_depth=max_depth,

@@ -1,80 +1,94 @@
-"""Making one child: pick a point, find a subtree for its place, and splice within the limits."""
+"""What every operator on trees does: pick a point, find a subtree for its place, and splice it in."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
-from cgp.operators.declaration import Operator, Plan
 from cgp.operators.growth import Scratch
-from cgp.operators.named import OPERATORS
 from cgp.operators.tables import Tables, locate
 from push.language import tree
 from push.native import Pointer, copy, inline, pointer
-from push.native.loops import unrolled
+from pushgp.trees.operators import Body, Plan, PlanLayout, child, clone, donor, leave_gap, parent
 
-NUMBERS = {name: number for number, name in enumerate([*OPERATORS, "reproduction"])}
-DESTINATION_TRIES = 5
+POINTS_TO_TRY = 5
 
-_REPRODUCTION = NUMBERS["reproduction"]
-_CROSSOVERS = sum(each.crosses << NUMBERS[name] for name, each in OPERATORS.items())  # a bit each
-_BY_CLASS = sum(each.by_class << NUMBERS[name] for name, each in OPERATORS.items())
-
-
-@inline
-def is_crossover(operator: int) -> bool:
-    return _CROSSOVERS >> operator & 1 == 1
-
-
-def _if_chosen(number: int, operator: Operator) -> Any:
-    body = operator.body
-    if operator.crosses:
-        return inline(lambda given: body(*given[1:]) if given[0] == number else 0)
-    return inline(lambda given: body(*given[1:4]) if given[0] == number else 0)
+PLAN = PlanLayout(
+    mutation_size=int,
+    fair_tries=int,
+    shallowest=int,  # of the subtrees that subtree mutation grows
+    deepest=int,
+    # These describe the point that was picked.
+    place=int,
+    depth=int,
+    old=int,  # the size of its subtree
+    space=int,  # the most nodes that fit there
+    # These tell AMS what was done.
+    graft=int,  # where the new subtree is in the child, or -1 if the child is a copy
+    crossed=int,
+)
 
 
-_each_if_chosen = unrolled((_if_chosen(*pair),) for pair in enumerate(OPERATORS.values()))
+class Workspace(NamedTuple):
+    """The things that one thread's operators need besides their plan."""
+
+    tables: Tables
+    scratch: Scratch
 
 
-@inline
-def vary(
-    plan: Plan,
-    operator: int,
-    tables: Tables,
-    scratch: Scratch,
-    nodes: Pointer,
-    parent: int,
-    donor: int,
-    out: Pointer,
-    at: int,
-) -> bool:
-    """Write a child to `out[at:]`, and return whether it is more than a copy of the parent.
+Finder = Callable[[Plan, Tables, Scratch], int]
 
-    If so, its new subtree is at `out[plan.graft]`, in `plan.place`. `plan.change` is the change in
-    size before the limits, `plan.replicated` says that they forced a copy, and `plan.punted` that
-    no fitting subtree was found.
+
+def growing(pick: Any) -> Callable[[Finder], Body]:
+    """Make a mutation from a function that grows `scratch.subtree` for the point that `pick` gives.
+
+    The function returns 0, or -1 if nothing can be grown there.
     """
-    size, plan.change, plan.punted, plan.replicated = tree.size(nodes, parent), 0, 0, 0
-    tries = 0 if operator == _REPRODUCTION else DESTINATION_TRIES
-    source = nodes if is_crossover(operator) else pointer(scratch.subtree)
-    for attempt in range(tries):
-        if _BY_CLASS >> operator & 1:
-            point = tree.koza_point(plan, nodes, parent)
-        else:
-            point = tree.any_point(plan, nodes, parent)
-        plan.place, plan.depth = locate(tables, nodes, parent, point)
-        plan.old = tree.size(nodes, point)
-        plan.room = tables.max_size - size + plan.old
-        graft = _each_if_chosen((operator, plan, tables, scratch, nodes, donor), None)[operator]
-        if graft < 0:
-            plan.punted = attempt == tries - 1
-            continue
-        new, spare = tree.size(source, graft), tables.max_depth - plan.depth
-        plan.change = new - plan.old
-        plan.replicated = new > plan.room or (
-            new - 1 > spare and tree.height(source, graft, pointer(scratch.integers)) > spare
+    return lambda find: _operator(pick, find, crosses=False)
+
+
+def grafting(pick: Any) -> Callable[[Finder], Body]:
+    """Make a crossover from a function that finds a subtree of the donor for the point that `pick`
+    gives.
+
+    The function returns the subtree's root, or -1 if none suits.
+    """
+    return lambda find: _operator(pick, find, crosses=True)
+
+
+def _operator(pick: Any, find: Finder, crosses: bool) -> Body:
+    find_subtree = inline(find)
+
+    def operator(plan: Plan, workspace: Workspace) -> None:
+        tables, scratch, nodes = workspace.tables, workspace.scratch, parent(plan)
+        source = donor(plan) if crosses else pointer(scratch.subtree)
+        plan.graft = -1
+        plan.crossed = crosses
+        for _ in range(POINTS_TO_TRY):
+            point = pick(plan, nodes, 0)
+            plan.place, plan.depth = locate(tables, nodes, 0, point)
+            plan.old = tree.size(nodes, point)
+            plan.space = plan.room - tree.size(nodes, 0) + plan.old
+            graft = find_subtree(plan, tables, scratch)
+            if graft >= 0:
+                _splice(plan, tables, scratch, point, source, graft)
+                return
+        plan.punted = True
+        clone(plan)
+
+    for name in ("__module__", "__name__", "__qualname__", "__doc__"):
+        setattr(operator, name, getattr(find, name))
+    return operator
+
+
+@inline
+def _splice(
+    plan: Plan, tables: Tables, scratch: Scratch, point: int, source: Pointer, graft: int
+) -> None:
+    """Write the child, unless it would be too large or too deep."""
+    new, levels = tree.size(source, graft), tables.max_depth - plan.depth
+    if leave_gap(plan, point, new):
+        plan.replicated = (
+            new - 1 > levels and tree.height(source, graft, pointer(scratch.integers)) > levels
         )
-        if plan.replicated:
-            break
-        plan.graft = tree.copy_around(out, at, nodes, parent, point, new)
-        copy(out, plan.graft, source, graft, new)
-        return True
-    copy(out, at, nodes, parent, size)
-    return False
+        if not plan.replicated:
+            copy(child(plan), point, source, graft, new)
+            plan.graft = point

@@ -214,27 +214,39 @@ def score(
 
 @kernel
 def score_cases(
-    evaluator: Evaluator, nodes: tree.Nodes, roots: NDArray[np.int64], out: NDArray[np.float64]
+    evaluator: Evaluator,
+    nodes: tree.Nodes,
+    roots: NDArray[np.int64],
+    out: NDArray[np.float64],
+    totals: NDArray[np.float64],
 ) -> None:
-    """Write errors to `out[tree, case]`. A tree's errors add up to what `error` gives."""
+    """Write errors to `out[tree, case]`, and to `totals` exactly what `error` gives."""
     count = evaluator.cases
     for index in range(len(roots)):
         column = _run_all(evaluator, pointer(nodes), roots[index])
-        errors = pointer(out[index])
+        errors, total = pointer(out[index]), 0.0
         if evaluator.metric == MISSES:
+            misses = 0
             for case in range(count):
-                errors[case] = _bit(column, case) ^ _bit(evaluator.wanted, case)
+                errors[case] = missed = _bit(column, case) ^ _bit(evaluator.wanted, case)
+                misses += missed
+            totals[index] = misses
             continue
         found, wanted = floats(column, count), floats(evaluator.wanted, count)
         tolerances = floats(evaluator.tolerances, count)
         if evaluator.metric == SCALED:
             line = best_line(found, wanted, tolerances, count, evaluator.outputs)
+            total = line.error
             for case in range(count):
                 errors[case] = _share(evaluator, case_error(line, found[case], wanted[case]))
-            continue
-        for case in range(count):
-            distance = _case_distance(evaluator.metric, found[case], wanted[case], tolerances[case])
-            errors[case] = _share(evaluator, distance)
+        else:
+            for case in range(count):
+                distance = _case_distance(
+                    evaluator.metric, found[case], wanted[case], tolerances[case]
+                )
+                errors[case] = _share(evaluator, distance)
+                total += distance
+        totals[index] = _share(evaluator, total)
 
 
 @kernel

@@ -64,10 +64,15 @@ def protected_for(tree: Tree, columns: NDArray[np.int64], cases: int) -> Tree:
 
 
 def from_format_1(tree: Tree) -> Tree:
-    """The formula that computes what format 1 meant by this one, whose protection was hidden."""
+    """Give the formula that computes what release 0.1.0 meant by this one.
+
+    That release printed `/`, `sqrt`, `log` and `exp` for protected functions. Here the protection
+    is written out.
+    """
 
     def rule(function: Function, arguments: list[Items]) -> Items:
         last = arguments[-1]
+        function = NUMERIC[function.name] if function in OF_MAGNITUDE.values() else function
         is_not_zero: Items = [SUB, ABS, *last, _FORMAT_1_ZERO]
         if function == DIV and not (isinstance(last[0], float) and abs(last[0]) > _FORMAT_1_ZERO):
             return _quotient_or_1(is_not_zero, *arguments)

@@ -1,12 +1,13 @@
 """The `pushgp` command."""
 
 from push.plumbing.commands import entry_point, new_app
-from pushgp.cli import evolve, fairness, folders, predict, study
+from pushgp.cli import evolve, fairness, folders, predict, simplify, study
 
 app = new_app("Evolve Push programs.")
 app.command()(evolve.problems)
 app.command()(evolve.evolve)
 app.command()(predict.predict)
+app.command()(simplify.simplify)
 app.command()(folders.resume)
 app.command()(study.study)
 app.command()(folders.report)

@@ -15,15 +15,16 @@ from push.errors import whole_number
 from push.plumbing.commands import INTERRUPTED
 from pushgp.cli.progress import GenerationTable, live_console
 from pushgp.cli.showing import show_result, show_summary, show_tables
+from pushgp.core.loop import Loop
 from pushgp.studies.folders.folder import Folder
 from pushgp.studies.folders.manifest import versions
-from pushgp.studies.folders.plan import MAX_RUNS, STANDARD, Plan
+from pushgp.studies.folders.plan import MAX_RUNS, PUSHGP, STANDARD, Plan
 from pushgp.studies.folders.record import Record
-from pushgp.studies.folders.system import PUSHGP, System
 from pushgp.studies.layout import import_layout
-from pushgp.studies.outcome import Outcome, carry_on, carry_out
+from pushgp.studies.outcome import Outcome, carry_on, carry_out, refuse_more_time
 from pushgp.studies.running import single
 from pushgp.studies.running.batch import Watcher
+from pushgp.studies.running.observers import save_result_so_far
 from pushgp.studies.running.pools import pool_for
 from pushgp.studies.running.progress import progress_bar
 from pushgp.studies.study import Study
@@ -69,7 +70,12 @@ class Performer:
             outcome = carry_out(plan, self.out, study.settings.get("workers"), self.cluster, watch)
         self._show(outcome)
 
-    def resume(self, generations: int | None = None, workers: int | None = None) -> None:
+    def resume(
+        self,
+        generations: int | None = None,
+        workers: int | None = None,
+        max_seconds: float | None = None,
+    ) -> None:
         """Go on with whatever the folder `out` holds."""
         assert self.out is not None
         folder = Folder(self.out)
@@ -78,13 +84,16 @@ class Performer:
                 note = f"Note: this was begun with pushgp {before}, so runs may now go differently."
                 typer.echo(note, err=True)
             if plan.kind == "run":
-                self._follow(single.restored(plan, folder, workers, self.cluster), plan, folder)
+                self._follow(
+                    single.restored(plan, folder, workers, self.cluster, max_seconds), plan, folder
+                )
                 return
+            refuse_more_time(max_seconds)
             with self._watching(plan) as watch, closing(pool_for(plan, workers, self.cluster)) as p:
                 outcome = carry_on(plan, folder, p, watch)
         self._show(outcome)
 
-    def _follow(self, run: System, plan: Plan, folder: Folder | None) -> bool:
+    def _follow(self, run: Loop, plan: Plan, folder: Folder | None) -> bool:
         """Show a run as it goes, and say whether it solved its problem."""
         layout = import_layout(plan.layout)
         try:
@@ -93,16 +102,17 @@ class Performer:
                 for line in layout.introduction(run):
                     console.out(line, highlight=False)
                 table = GenerationTable(console, layout.progress)
-                for generation in single.kept(run, folder):
+                single.keep_in(folder, run)
+                for generation in run:
                     table.add(generation)
         except KeyboardInterrupt:
             typer.echo(
                 self._interrupted() + ("\nThe best so far:" if run.history else ""), err=True
             )
             if run.history:
-                show_result(single.conclude(run, folder), layout, self.as_json)
+                show_result(save_result_so_far(run, folder), layout, self.as_json)
             raise typer.Exit(INTERRUPTED) from None
-        result = single.conclude(run, folder)
+        result = save_result_so_far(run, folder)
         show_result(result, layout, self.as_json)
         return result.summary()["solved"]
 

@@ -41,7 +41,7 @@ def evolve(
 ) -> None:
     """Evolve a program for a problem, or for a table of your own."""
     from pushgp.cli.driver import Performer
-    from pushgp.representation import as_problem
+    from pushgp.run import as_problem
 
     performer = Performer(out, cluster, as_json)
     if examples := examples_named(problem, as_problem, target, type, test, fit, sheet=sheet):

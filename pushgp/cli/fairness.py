@@ -1,9 +1,9 @@
-"""`pushgp fairness`."""
+"""`pushgp fairness`, and the flags and the output that `cgp fairness` shares with it."""
 
 import dataclasses
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
@@ -18,49 +18,87 @@ from pushgp.core.configuration import choice, real
 
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 
-_NAMES = "Such as fair-crossover, or your own module:function. All built-in ones if left out."
+OperatorNames = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="OPERATOR",
+        help="The operators to check, such as fair-crossover, or your own as module:function. "
+        "By default, all the built-in ones are checked.",
+    ),
+]
+Tolerance = Annotated[
+    float, typer.Option(help="The mean change in size that still counts as fair.")
+]
+ErrorRate = Annotated[float, typer.Option(help="The chance of a wrong verdict.")]
+MaxCalls = Annotated[int, typer.Option(help="Give up on an undecided check after this many calls.")]
+Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same report.")]
+PlotFile = Annotated[
+    Path | None, typer.Option(help="Draw the reports in this .png, .svg or .pdf file.")
+]
+
 _PARENTS = (
-    "random (code), genomes (flat lists; the default for umad), a problem to evolve them on, "
-    "or module:name for your own list or function of rng."
+    "Where parents come from: random (random code), genomes (flat lists, which is the default for "
+    "umad and alternation), a problem to evolve them on, or module:name for your own list or "
+    "function of rng."
 )
 _BOUND = "Also look for a child whose size differs from its parent's by more than this share."
 
 
 def fairness(
-    names: Annotated[list[str] | None, typer.Argument(metavar="OPERATOR", help=_NAMES)] = None,
-    tolerance: Annotated[float, typer.Option(help="The mean change allowed, in points.")] = 0.02,
-    error_rate: Annotated[float, typer.Option(help="The chance of a wrong verdict.")] = 0.01,
+    names: OperatorNames = None,
+    tolerance: Tolerance = 0.02,
+    error_rate: ErrorRate = 0.01,
     parents: Annotated[str | None, typer.Option(help=_PARENTS)] = None,
-    max_size: Annotated[int, typer.Option(help="The largest parent, in points.")] = 50,
-    dialect: Annotated[str | None, typer.Option(help="The parents' dialect.")] = None,
-    max_calls: Annotated[int, typer.Option(help="Calls to give up after.")] = testing.MAX_CALLS,
-    by_subtree: Annotated[bool, typer.Option(help="Tabulate by subtree size.")] = True,
+    max_size: Annotated[int, typer.Option(help="The size of the largest parent, in points.")] = 50,
+    dialect: Annotated[str | None, typer.Option(help="The dialect of the parents.")] = None,
+    max_calls: MaxCalls = testing.MAX_CALLS,
+    by_subtree: Annotated[
+        bool, typer.Option(help="Also show the change for each size of subtree.")
+    ] = True,
     bound: Annotated[float | None, typer.Option(help=_BOUND)] = None,
-    seed: Annotated[int, typer.Option(help="Fixes the result.")] = 0,
-    plot: Annotated[Path | None, typer.Option(help="A .png, .svg or .pdf file to draw in.")] = None,
+    seed: Seed = 0,
+    plot: PlotFile = None,
     imports: Imports = None,
     as_json: AsJson = False,
 ) -> None:
     """Test whether operators keep the mean size of programs."""
-    out, reports = sys.stdout, []
-    with redirect_stdout(sys.stderr):  # what a user's operator prints is not the report
-        chosen = dict(map(_operator, names or _built_in()))
-        draw = None if plot is None else _plotter(plot)
+    with redirect_stdout(sys.stderr):
+        operators = dict(map(_operator, names or _built_in()))
         search = None if bound is None else _searcher(bound, max_size, dialect or "push1", seed)
         given = None if parents is None else _parents(parents, max_size, dialect)
-        for name, operator in chosen.items():
-            linear = name == "umad"
-            report = testing.check_fairness(
-                operator,
-                tolerance,
-                parents=given or _parents("genomes" if linear else "random", max_size, dialect),
-                error_rate=error_rate,
-                max_calls=max_calls,
-                seed=seed,
-                by_subtree=by_subtree and not linear,
-            )
-            reports.append(dataclasses.replace(report, operator=name))
-            shown = (_json if as_json else _text)(reports[-1], bound, search and search(operator))
+
+    def check(name: str) -> "testing.Report":
+        linear = name in ("umad", "alternation")
+        return testing.check_fairness(
+            operators[name],
+            tolerance,
+            parents=given or _parents("genomes" if linear else "random", max_size, dialect),
+            error_rate=error_rate,
+            max_calls=max_calls,
+            seed=seed,
+            by_subtree=by_subtree and not linear,
+        )
+
+    show_reports(
+        operators, check, plot, as_json, bound, lambda name: search and search(operators[name])
+    )
+
+
+def show_reports(
+    names: Iterable[str],
+    check: Callable[[str], "testing.Report"],
+    plot: Path | None,
+    as_json: bool,
+    bound: float | None = None,
+    find_counterexample: Callable[[str], Any] = lambda name: None,
+) -> None:
+    """Check each operator in turn, print its report, and then draw them all if that is asked."""
+    out, reports = sys.stdout, []
+    draw = None if plot is None else _plotter(plot)
+    with redirect_stdout(sys.stderr):  # what a user's operator prints is not the report
+        for name in names:
+            reports.append(dataclasses.replace(check(name), operator=name))
+            shown = (_json if as_json else _text)(reports[-1], bound, find_counterexample(name))
             print(shown, file=out, flush=True)
     if draw:
         draw(reports)
@@ -93,7 +131,7 @@ def _operator(name: str) -> tuple[str, Callable[..., Any]]:
     if ":" in name:
         return name, import_name(name)
     name = choice(*_built_in())("operator", name)
-    return name, getattr(operators, name.replace("-", "_"))
+    return name, getattr(operators, operators.OPERATORS[name].body.__name__)
 
 
 def _parents(name: str, max_size: int, dialect: str | None) -> Any:

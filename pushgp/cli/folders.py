@@ -13,6 +13,10 @@ Generations = Annotated[
     int | None,
     typer.Option(metavar="N", help="Set the limit on generations to N in all, not to N more."),
 ]
+MaxSeconds = Annotated[
+    float | None,
+    typer.Option(metavar="N", help="Set the time limit of a single run to N seconds in all."),
+]
 Workers = Annotated[
     int | None, typer.Option(metavar="N", help="Use this many cores. All are used if left out.")
 ]
@@ -29,6 +33,7 @@ Baseline = Annotated[
 def resume(
     directory: Directory,
     generations: Generations = None,
+    max_seconds: MaxSeconds = None,
     workers: Workers = None,
     cluster: Cluster = None,
     imports: Imports = None,
@@ -40,7 +45,7 @@ def resume(
     """
     from pushgp.cli.driver import Performer
 
-    Performer(directory, cluster, as_json).resume(generations, workers)
+    Performer(directory, cluster, as_json).resume(generations, workers, max_seconds)
 
 
 def report(directory: Directory, baseline: Baseline = None) -> None:

@@ -16,6 +16,13 @@ def first_equals(
     return firsts
 
 
+def first_equal_rows(table: NDArray[np.float64]) -> NDArray[np.int64]:
+    """For each row of a table, the index of the first row that equals it."""
+    count, width = table.shape
+    words = np.ascontiguousarray(table + 0.0).view(np.int64).reshape(-1)  # so that -0.0 is 0.0
+    return first_equals(words, np.arange(count) * width, np.full(count, width))
+
+
 @kernel
 def _find(
     array: NDArray[np.int64],

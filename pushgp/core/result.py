@@ -1,20 +1,10 @@
 """What a run reports: a record for each generation, and one result."""
 
-from __future__ import annotations
-
 import math
-from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from dataclasses import dataclass, field
+from typing import Any
 
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from numpy.typing import NDArray
-
-    from push.language.program import Program
-    from push.language.state import State
-
-P = TypeVar("P")
+_SUMMARY = "seed solved generation program size train_error test_error individuals seconds".split()
 
 
 @dataclass(frozen=True)
@@ -23,92 +13,75 @@ class OperatorTally:
 
     calls: int
     size_change: int  # in points, summed, before the ceiling is applied
-    replications: int  # children over the ceiling, each replaced by a clone of its parent
-    punts: int  # fair crossovers that found no subtree in range
+    replications: int  # children over a limit, each replaced by a copy of its parent
+    punts: int  # calls that found nothing of the size or kind that they looked for
 
 
 @dataclass(frozen=True)
 class Generation:
-    number: int  # 0 is the random one
-    best_error: float  # on the training cases, not just on a down-sample
+    """The figures of one generation."""
+
+    number: int  # generation 0 is the random one
+    best_error: float  # on all the training cases, even if the generation met only a sample
     best_size: int
     mean_size: float
     largest_size: int
     operators: dict[str, OperatorTally]
-
-    @classmethod
-    def of(
-        cls,
-        number: int,
-        error: float,
-        best: int,
-        sizes: NDArray[Any],
-        operators: dict[str, OperatorTally],
-    ) -> Generation:
-        """From each individual's size. `best` is the index of the one with that error."""
-        mean_size = int(sizes.sum()) / len(sizes)
-        return cls(number, error, int(sizes[best]), mean_size, int(sizes.max()), operators)
-
-    @classmethod
-    def from_dict(cls, saved: dict[str, Any]) -> Generation:
-        """The inverse of `dataclasses.asdict`."""
-        operators = {name: OperatorTally(**tally) for name, tally in saved["operators"].items()}
-        return replace(cls(**saved), operators=operators)
+    metrics: dict[str, float] = field(default_factory=dict)  # those that the settings ask for
 
     @property
     def replications(self) -> int:
+        """The number of children that were over a limit, and so became copies of their parents."""
         return sum(tally.replications for tally in self.operators.values())
 
     @property
     def punts(self) -> int:
+        """The number of calls in which an operator settled for less than it looked for."""
         return sum(tally.punts for tally in self.operators.values())
 
+    def row(self) -> dict[str, Any]:
+        """Give the figures and the metrics as one flat row of a table."""
+        figures = {name: value for name, value in vars(self).items() if not isinstance(value, dict)}
+        return figures | {"replications": self.replications, "punts": self.punts} | self.metrics
 
-@dataclass(frozen=True)
-class BaseResult(Generic[P]):
-    """What every kind of run reports, and `--json` prints."""
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """The best program of a run, and how the run went. Each system adds what is its own."""
 
     seed: int
-    solved: bool  # it has no training error
-    generation: int  # the last one evaluated
-    program: P
+    solved: bool  # whether the program has no error on the training cases
+    generation: int  # the last one that was scored
+    program: Any
     size: int
     train_error: float
-    test_error: float | None
-    individuals: int  # population x generations evaluated
+    test_error: float | None  # on the cases that were held out, if there are any
+    individuals: int  # the number that were scored, in all the generations
     seconds: float  # without start-up and compiling
-
-
-@dataclass(frozen=True)
-class Result(BaseResult["Program"]):
-    """The best program of a run: the first to reach the lowest error, simplified if asked."""
-
-    program: Program
-    options: dict[str, Any] = field(repr=False)  # for `push.run`, to run it as it was evolved
-    history: list[Generation] = field(repr=False)
+    history: list[Any] = field(repr=False)  # a record for each generation
+    lineage: list[Any] | None = field(default=None, repr=False)  # if the setting asks for it
+    extras: Any = field(default=None, repr=False)  # JSON values that a study keeps
 
     @property
     def success(self) -> bool:
-        """Whether it has no error on the training cases, nor on the test cases if there are any."""
+        """Whether there is no error on the training cases, nor on any test cases."""
         return self.solved and not self.test_error
 
-    def run(self, inputs: Sequence[Any] = ()) -> State:
-        """Run the program under the limits that it evolved with."""
-        from push.runtime.running import run
-
-        return run(self.program, inputs, **self.options)
+    def table(self) -> list[dict[str, Any]]:
+        """Give a row for each generation, with its metrics, as `pandas.DataFrame` takes them."""
+        return [generation.row() for generation in self.history]
 
     def summary(self) -> dict[str, Any]:
-        return summary_of(self)
+        """Give the line that `--json` prints. JSON has no infinity, so such an error is null."""
+        line = {name: getattr(self, name) for name in _SUMMARY}
+        for name in ("train_error", "test_error"):
+            if line[name] is not None and not math.isfinite(line[name]):
+                line[name] = None
+        return line | {"program": str(self.program)}
 
-
-def summary_of(result: Any, *more: str) -> dict[str, Any]:
-    """The line that `--json` prints. JSON has no infinity or NaN, so such an error is null."""
-    names = *(each.name for each in fields(BaseResult)), *more
-    line = {name: getattr(result, name) for name in names}
-    errors = {name: line[name] for name in ("train_error", "test_error") if line[name] is not None}
-    nulls = {name: None for name, error in errors.items() if not math.isfinite(error)}
-    return line | nulls | {"program": str(result.program)}
+    def files(self) -> dict[str, str]:
+        """Give the text of each file that a run folder keeps for this result."""
+        return {"best.txt": f"{self.program}\n"}
 
 
 class Interrupted(KeyboardInterrupt):

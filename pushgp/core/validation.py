@@ -1,7 +1,6 @@
 """Checks on stored data, so that a file which was edited or mixed up is refused by name."""
 
-import dataclasses
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -46,17 +45,3 @@ def checked_array(value: Any, kind: type, shape: tuple[int | None, ...], most: f
     if not ((value >= 0) & (value <= most)).all():
         raise ValueError("an array has a number out of range")
     return value.copy()
-
-
-def require(value: Any, shape: list[type], name: str) -> None:
-    """Check that a value is a list of one type, which is given as in `[int]`."""
-    try:
-        msgspec.convert(value, list[shape[0]])  # type: ignore[valid-type]
-    except msgspec.ValidationError as error:
-        raise ValueError(f"{name}: {error}") from None
-
-
-def require_numbers(history: Iterable[Any]) -> None:
-    """Check that the fields of these dataclasses have the types that they declare."""
-    for generation in history:
-        msgspec.convert(dataclasses.asdict(generation), type(generation))

@@ -1,34 +1,33 @@
 """Running programs on cases and scoring their answers, on all the workers."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from push.dialects import Dialect
 from push.engine.cases import Cases
+from push.engine.layout import NO_ANSWER
 from push.errors import PushError
 from push.language.opcodes import FLOAT, INTEGER, SEQUENCES
 from push.language.options import Options
-from push.language.program import Program
 from push.language.tree import Nodes
-from push.plumbing.workers import Workers
+from push.plumbing.workers import Workers, current_workers, in_parts
 from push.runtime.runner import Answers, Cancelled, borrowed
-from pushgp.core.sharing import in_parts
+from pushgp.core.objective import Objective, Scores
+from pushgp.core.user_functions import Indices
 from pushgp.evaluation.scaling import Outputs, scale_errors
 from pushgp.evaluation.scoring import Errors, Scorer, Wanted
 from pushgp.problems.problem import Problem
-
-Rows = NDArray[np.int64]
+from pushgp.trees.forest import Forest
 
 _MOST_ANSWERS = 2**17  # in one batch, so that they are still in the cache when scored
 _MOST_SCALED = 2**23  # answers that are held at once, to fit lines through them
 _MOST_PAIRS = 2**29  # of items that a batch of sequences may compare; it bounds time and memory
 _LEAST_SHARE = 10_000  # points times blocks of cases: less is done before a thread has started
+_RECENT = 4  # sets of cases are kept, as validation and simplification come back to the same ones
 _BATCHES_EACH = 4  # workers take batches as they come free, as some programs run far longer
 
 
@@ -42,14 +41,8 @@ class CaseSet:
         return sum(len(cases) for cases, _ in self.parts)
 
 
-class Scores(NamedTuple):
-    totals: Errors
-    by_case: Errors  # [program, output, case]; it has no rows unless it was asked for
-    used_random: bool
-
-
-class Evaluator:
-    """Scores programs on a problem's cases, in compiled code.
+class Evaluator(Objective):
+    """The objective of a problem with cases: it runs programs and scores them in compiled code.
 
     With `scaled`, a case's error is the square of what the best line through the program's answers
     misses it by. The line is fitted to the cases being scored, and if it gets all of them right,
@@ -61,6 +54,8 @@ class Evaluator:
     ) -> None:
         if scaled and [target.stack for target in problem.targets] not in ([FLOAT], [INTEGER]):
             raise PushError("linear scaling needs a problem with one output, which is a number")
+        super().__init__(case_count=problem.rows)
+        self.outputs_per_case = len(problem.targets)
         self._problem = problem
         self._dialect = dialect
         self._options = options
@@ -69,15 +64,68 @@ class Evaluator:
         self._long = any(target.stack in SEQUENCES for target in problem.targets)
         pairs = max(4096, options.length_limit) * max(64, problem.longest_output)
         self._most = max(1, _MOST_PAIRS // pairs) if self._long else _MOST_ANSWERS
-        self.in_python = any(scorer.in_python for scorer in self._scorers)
-        self.rows = problem.rows
+        self.may_change = any(scorer.in_python for scorer in self._scorers)
+        self._recent: dict[bytes, CaseSet] = {}
 
     @cached_property
-    def all_cases(self) -> CaseSet:
-        return self.cases(np.arange(self.rows))
+    def test(self) -> "Evaluator | None":  # type: ignore[override]
+        """The evaluator of the cases that are held out."""
+        test = self._problem.test
+        return Evaluator(test, self._dialect, self._options, self._scaled) if test else None
 
-    def cases(self, rows: Rows) -> CaseSet:
-        """Those rows of the problem. The cost does not depend on how many others there are."""
+    def scaled(self) -> "Evaluator":
+        """Make the same evaluator with linear scaling."""
+        return Evaluator(self._problem, self._dialect, self._options, scaled=True)
+
+    def score(self, programs: Forest, cases: Indices | None, seed: int, by_case: bool) -> Scores:
+        roots, places = programs.roots, None
+        if len(programs) > 1 and (by_case or cases is not None):  # then copies are common
+            firsts = programs.first_equals()
+            is_first = firsts == np.arange(len(firsts))
+            roots, places = roots[is_first], (is_first.cumsum() - 1)[firsts]
+        # A user's Python function holds the GIL, and need not be safe to call from two threads.
+        with Workers(1) if self.may_change else current_workers() as workers:
+            score = self._score_scaled if self._scaled else self._score_parts
+            totals, table, repeatable = score(
+                programs.nodes, roots, self._laid_out(cases), seed, workers, by_case
+            )
+        if places is not None and len(roots) < len(programs):
+            totals, table = totals[places], None if table is None else table.take(places, axis=0)
+        return Scores(totals, table, repeatable and not self.may_change)
+
+    def outputs(self, programs: Forest, cases: Indices | None, seed: int) -> Any:
+        columns: list[list[Any]] = [[] for _ in self._scorers]
+        with borrowed() as runner:
+            for part, _ in self._laid_out(cases).parts:
+                answers = [
+                    Answers.empty(scorer.output, len(programs), part) for scorer in self._scorers
+                ]
+                runner.load(part, self._dialect, self._options, seed)
+                runner.answer(
+                    programs.nodes, programs.roots, range(len(programs) * part.blocks), *answers
+                )
+                for column, found in zip(columns, answers, strict=True):
+                    column.append(np.ma.MaskedArray(found.values, found.marked(NO_ANSWER)))
+        blocks = [block for column in columns for block in column]
+        mixed = len({block.dtype for block in blocks}) > 1
+        return np.ma.concatenate(  # type: ignore[no-untyped-call]
+            [block.astype(object) if mixed else block for block in blocks], axis=1
+        )
+
+    def _laid_out(self, rows: Indices | None) -> CaseSet:
+        """Give those rows ready to run. The cost does not depend on how many others there are."""
+        if rows is None:
+            return self._all_cases
+        key = rows.tobytes()
+        cases = self._recent.pop(key, None) or self._case_set(rows)
+        self._recent = dict([*self._recent.items(), (key, cases)][-_RECENT:])
+        return cases
+
+    @cached_property
+    def _all_cases(self) -> CaseSet:
+        return self._case_set(np.arange(self.case_count))
+
+    def _case_set(self, rows: Indices) -> CaseSet:
         step = self._most if self._long else len(rows)
         slabs = (rows[start : start + step] for start in range(0, len(rows), step))
         parts = (
@@ -85,21 +133,14 @@ class Evaluator:
         )
         return CaseSet([(part, [s.wanted(found) for s in self._scorers]) for part, found in parts])
 
-    def score(
+    def _score_scaled(
         self,
         nodes: Nodes,
-        roots: Rows,
+        roots: Indices,
         cases: CaseSet,
         seed: int,
         workers: Workers,
-        by_case: bool = False,
-    ) -> Scores:
-        """The errors of the programs at `roots`."""
-        score = self._score_scaled if self._scaled else self._score_parts
-        return score(nodes, roots, cases, seed, workers, by_case)
-
-    def _score_scaled(
-        self, nodes: Nodes, roots: Rows, cases: CaseSet, seed: int, workers: Workers, by_case: bool
+        by_case: bool,
     ) -> Scores:
         """A line needs the answers for all the cases, so they are gathered first."""
         step = max(1, _MOST_SCALED // len(cases))
@@ -108,10 +149,12 @@ class Evaluator:
                 self._score_scaled(nodes, roots[at : at + step], cases, seed, workers, False)
                 for at in range(0, len(roots), step)
             ]
-            totals, tables, draws = zip(*batches, strict=True)
-            return Scores(np.concatenate(totals), tables[0], any(draws))
-        scores = self._score_parts(nodes, roots, cases, seed, workers, by_case=True)
-        answers = scores.by_case.reshape(len(roots), len(cases))
+            totals = np.concatenate([batch.totals for batch in batches])
+            return Scores(totals, None, all(batch.repeatable for batch in batches))
+        totals, answers, repeatable = self._score_parts(
+            nodes, roots, cases, seed, workers, by_case=True
+        )
+        assert answers is not None
         words, tolerances = map(np.concatenate, zip(*(w for _, (w,) in cases.parts), strict=True))
         wanted = words.view(float) if self._problem.output_stack == FLOAT else words.astype(float)
         outputs = Outputs.of(wanted, tolerances)
@@ -119,13 +162,19 @@ class Evaluator:
 
         def work(part: range) -> None:
             some = slice(part.start, part.stop)
-            scale_errors(answers[some], wanted, tolerances, outputs, penalty, scores.totals[some])
+            scale_errors(answers[some], wanted, tolerances, outputs, penalty, totals[some])
 
-        in_parts(workers, work, len(roots), 1 + len(cases) // 16)
-        return scores if by_case else scores._replace(by_case=scores.by_case[:0].copy())
+        in_parts(work, len(roots), 1 + len(cases) // 16)
+        return Scores(totals, answers if by_case else None, repeatable)
 
     def _score_parts(
-        self, nodes: Nodes, roots: Rows, cases: CaseSet, seed: int, workers: Workers, by_case: bool
+        self,
+        nodes: Nodes,
+        roots: Indices,
+        cases: CaseSet,
+        seed: int,
+        workers: Workers,
+        by_case: bool,
     ) -> Scores:
         totals = np.zeros(len(roots))
         used_random = False
@@ -135,12 +184,12 @@ class Evaluator:
             errors = table[:, :, at : at + len(part)]
             used_random |= self._score(nodes, roots, part, wanted, seed, workers, totals, errors)
             at += len(part)
-        return Scores(totals, table, used_random)
+        return Scores(totals, table.reshape(len(roots), -1) if by_case else None, not used_random)
 
     def _score(
         self,
         nodes: Nodes,
-        roots: Rows,
+        roots: Indices,
         cases: Cases,
         wanted: list[Wanted],
         seed: int,
@@ -148,6 +197,7 @@ class Evaluator:
         totals: Errors,
         by_case: Errors,
     ) -> bool:
+        """Score the programs on one part of the cases. Returns whether any drew random numbers."""
         threads = 1
         if workers.count > 1:
             load = int(nodes["size"][roots].sum()) * cases.blocks
@@ -178,49 +228,3 @@ class Evaluator:
 
         workers.share(work, threads)
         return any(draws)
-
-
-class FunctionEvaluator:
-    """Scores programs with the user's function of a whole program, one at a time."""
-
-    in_python, rows, all_cases = True, 0, CaseSet([])
-
-    def __init__(self, problem: Problem, dialect: Dialect, options: Options) -> None:
-        assert callable(problem.error)
-        self._error, self._dialect = problem.error, dialect
-
-    def score(
-        self,
-        nodes: Nodes,
-        roots: Rows,
-        cases: CaseSet,
-        seed: int,
-        workers: Workers,
-        by_case: bool = False,
-    ) -> Scores:
-        """As `Evaluator.score`. The function may be noisy, so its errors are never reused."""
-        trees = (nodes[root : root + nodes[root]["size"]].copy() for root in roots.tolist())
-        found = [self._errors(Program(tree, self._dialect)) for tree in trees]
-        if by_case and len(lengths := {len(errors) for errors in found}) > 1:
-            raise PushError(
-                f"the error function gave lists of {min(lengths)} and of {max(lengths)} errors; "
-                "lexicase selection and simplification need one length"
-            )
-        table = np.array(found)[:, None] if by_case else np.empty((0, 1, 0))
-        return Scores(np.array([errors.sum() for errors in found]), table, True)
-
-    def _errors(self, program: Program) -> Errors:
-        try:
-            returned = self._error(program)
-        except Exception as raised:
-            cause = f"{type(raised).__name__}: {raised}"
-            raise PushError(f"the error function failed on {program!s:.200}: {cause}") from raised
-        errors = np.asarray(returned)
-        if errors.dtype.kind == "O" and all(isinstance(e, int | float) for e in errors.flat):
-            errors = errors.astype(float)
-        if errors.dtype.kind not in "biuf" or not errors.size or (errors < 0).any():
-            raise PushError(
-                f"the error function gave {returned!r:.60} for {program}; "
-                "it must give a number that is not negative, or a list of them"
-            )
-        return np.fmin(errors.astype(float).reshape(-1), math.inf)

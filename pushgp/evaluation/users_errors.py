@@ -4,6 +4,7 @@ import math
 import numbers
 import sys
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,10 @@ from numba import types
 
 from push.engine.foreign import ARGUMENT_TYPES
 from push.errors import PushError
-from push.native import compiled
+from push.language.opcodes import BOOLEAN
+from push.native import compiled, inline, kernel
 from push.native.users import callback, compile_checked, with_fallback
+from pushgp.core.user_functions import Errors, name_of
 
 
 def checked_error(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], float]:
@@ -24,10 +27,12 @@ def checked_error(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], f
         except OverflowError:
             return math.inf
         except Exception as raised:
-            raise _fault(answer, wanted, f"raised {type(raised).__name__}: {raised}") from raised
+            raise _fault(
+                function, answer, wanted, f"raised {type(raised).__name__}: {raised}"
+            ) from raised
         if not isinstance(error, numbers.Real | np.bool_) or error < 0:
             rule = "it must give a number that is not negative"
-            raise _fault(answer, wanted, f"gave {error!r:.60}; {rule}")
+            raise _fault(function, answer, wanted, f"gave {error!r:.60}; {rule}")
         return math.inf if isinstance(error, int) and error > sys.float_info.max else float(error)
 
     return in_python
@@ -40,8 +45,10 @@ def compile_error(function: Callable[[Any, Any], Any], stack: int) -> Any:
     return with_fallback(fast, callback(checked_error(function), types.float64))
 
 
-def _fault(answer: Any, wanted: Any, what: str) -> PushError:
-    return PushError(f"the error function, given {answer!r:.200} and {wanted!r:.200}, {what}")
+def _fault(function: Any, answer: Any, wanted: Any, what: str) -> PushError:
+    return PushError(
+        f"the error function {name_of(function)}, given {answer!r:.200} and {wanted!r:.200}, {what}"
+    )
 
 
 def _not_negative(function: Any) -> Any:
@@ -53,3 +60,28 @@ def _not_negative(function: Any) -> Any:
         return value
 
     return error
+
+
+@lru_cache(maxsize=32)
+def errors_of_answers(
+    function: Callable[[Any, Any], Any], stack: int
+) -> Callable[[Errors, Errors], None]:
+    """Make a kernel that turns answers by [program, case] into errors, in place.
+
+    The answers are floats, which stand for Booleans if that is the `stack`. One that is NaN is
+    missing, and gets an infinite error.
+    """
+    error = compile_error(function, stack)
+    value: Any = inline(
+        (lambda number: number != 0) if stack == BOOLEAN else (lambda number: number)
+    )
+
+    def score(answers: Errors, wanted: Errors) -> None:
+        for program in range(len(answers)):
+            for case in range(len(wanted)):
+                answer = found = answers[program, case]
+                if answer == answer:
+                    found = error(value(answer), value(wanted[case]))
+                answers[program, case] = found if found == found else math.inf
+
+    return kernel(score, cache=False)

@@ -17,7 +17,7 @@ _PUSH3_TYPES = ("INTEGER.", "FLOAT.", "BOOLEAN.", "CODE.", "EXEC.", "NAME.")
 class PushLearner(Learner):
     settings_class = Settings
 
-    def _searches(self, settings: Mapping[str, Any]) -> list[Search]:
+    def new_searches(self, settings: Mapping[str, Any]) -> list[Search]:
         atoms = settings.get("atoms", ())
         if any(atom.upper().startswith(_PUSH3_TYPES) for atom in atoms):
             settings = {"dialect": "push3", **settings}

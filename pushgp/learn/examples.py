@@ -59,6 +59,17 @@ class Examples:
                 if not (rows.inputs and 0 < len(column.values) == rows.length and column.is_sound):
                     raise ValueError(f"column {column.name!r} does not fit its type or the others")
 
+    def all_rows(self) -> Rows:
+        """Return the training rows followed by those that are held out."""
+        if self.test is None:
+            return self.train
+        return Rows(
+            *(
+                [*map(_joined, first, second)]
+                for first, second in zip(self.train, self.test, strict=True)
+            )
+        )
+
     def describe(self) -> list[str]:
         kinds = {name: f"{kind}, in days" for name, kind in self.dates.items()}
         inputs, targets = (
@@ -68,6 +79,16 @@ class Examples:
         tested = f"{self.test.length:,} to test on" if self.test else "none held out"
         rows = f"{self.train.length:,} to learn from, {tested}"
         return [f"Inputs: {inputs}", f"Target: {targets}", f"Rows: {rows}"]
+
+
+def _joined(first: Column, second: Column) -> Column:
+    parts: Any = first.values, second.values
+    return replace(
+        first,
+        values=np.concatenate(parts)
+        if isinstance(parts[0], np.ndarray)
+        else [*parts[0], *parts[1]],
+    )
 
 
 def shown(name: str) -> str:

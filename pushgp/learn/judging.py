@@ -80,12 +80,6 @@ def is_categorical(column: Column, most: int = MOST_CLASSES) -> bool:
     return distinct <= min(most, max(2, len(values) // 3))
 
 
-def tolerance(column: Column) -> float:
-    """How far off every float of the column may be, because of how it was rounded when written."""
-    values = _numbers(column)
-    return float(Precision.of(values).written(values).min()) if len(values) else 0.0
-
-
 def _numbers(column: Column) -> Floats:
     """The numbers in a column that an answer in floating point is compared with."""
     if column.type == "vector_float":

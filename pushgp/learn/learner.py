@@ -1,160 +1,182 @@
 """A run on a table: one search, or two side by side, and the best model that they find."""
 
 import dataclasses
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack
+from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from push.errors import PushError
 from push.runtime.running import seed_or_drawn
-from pushgp.core.configuration import Configuration
-from pushgp.core.result import Generation, summary_of
-from pushgp.core.timing import timed
+from pushgp.core.loop import Loop
+from pushgp.core.population import Population
+from pushgp.core.result import Generation, Result
 from pushgp.learn.examples import Examples
 from pushgp.learn.judging import Judge, Score
 from pushgp.learn.linear import point_cost
 from pushgp.learn.model import Model
 from pushgp.learn.search import Search
 
-_PANEL = 1000  # the rows that each generation's line of progress is measured on
+_PROGRESS_ROWS = 1000  # the rows that each generation's line of progress is measured on
 
 
-@dataclass(frozen=True)
-class Learnt:
-    """The result of a run on a table."""
+@dataclass(frozen=True, kw_only=True)
+class Learnt(Result):
+    """The result of a run on a table.
+
+    `model` is a callable, and `train` and `test` are its scores.
+    """
 
     model: Model
     train: Score
     test: Score | None
-    seed: int
-    generation: int
-    individuals: int
-    seconds: float
-    history: list[Generation] = field(repr=False)
-
-    @property
-    def program(self) -> Any:
-        return self.model.program
-
-    @property
-    def size(self) -> int:
-        return self.program.size
-
-    @property
-    def solved(self) -> bool:
-        return not self.train.wrong
-
-    @property
-    def train_error(self) -> float:
-        return self.train.error
-
-    @property
-    def test_error(self) -> float | None:
-        return self.test.error if self.test else None
+    # Only `cgp` has these: the weights as the run left them, and a constraints file that holds
+    # them.
+    weights: dict[str, dict[str, float]] | None = field(default=None, repr=False)
+    constraints: str | None = field(default=None, repr=False)
 
     def predict(self, table: Any, sheet: str | None = None, type: Any = None) -> Any:
+        """Give the model's answers for the rows of a table, as `Model.predict` does."""
         return self.model.predict(table, sheet, type)
 
-    def summary(self) -> dict[str, Any]:
-        return summary_of(self)
-
     def files(self) -> dict[str, str]:
-        return self.model.files()
+        return self.model.files() | (
+            {"constraints.cgp": self.constraints} if self.constraints else {}
+        )
 
 
-class Learner(ABC):
-    """A `System` whose problem is `Examples`. Each generation advances all its searches."""
-
-    settings_class: type[Configuration]
+class Learner(Loop):
+    """A run on a table. Each of its generations advances all of its searches."""
 
     def __init__(self, problem: Examples, /, **settings: Any) -> None:
-        checked = self.settings_class.of(settings).as_dict()
-        named = {name for name, value in settings.items() if value is not None}
-        self.problem, self._judge = problem, Judge(problem.train)
-        given = {name: value for name, value in checked.items() if name in named}
-        self.searches = self._searches(given | {"seed": seed_or_drawn(given.get("seed"))})
-        self.settings = self.searches[0].settings
-        self.history: list[Generation] = []
-        self.seconds = 0.0
-        self._panel = problem.train.sample(_PANEL)
+        super().__init__()
+        named = self.settings_class.named(settings)
+        checked = self.settings_class.of(named)
+        given = {name: getattr(checked, name) for name in named if name != "callback"}
+        self._problem = problem
+        self._judge = Judge(problem.train)
+        self._callback = checked.callback
+        self._searches = self.new_searches(given | {"seed": seed_or_drawn(checked.seed)})
+        self._settings = dataclasses.replace(self._searches[0].settings, callback=self._callback)
+        self._progress_rows = problem.train.sample(_PROGRESS_ROWS)
         self._standings: dict[Search, tuple[Any, float]] = {}
-        self._final: tuple[Model, Score] | None = None
+        self._final: tuple[Search, Model, Score] | None = None
 
     @abstractmethod
-    def _searches(self, settings: Mapping[str, Any]) -> list[Search]:
-        """Those that suit the table, under the user's settings."""
-
-    def describe(self) -> list[str]:
-        methods = ", and beside it ".join(search.description for search in self.searches)
-        return [*self.problem.describe(), f"Method: {methods}"]
+    def new_searches(self, settings: Mapping[str, Any]) -> list[Search]:
+        """Make the searches that suit the table, under the user's settings."""
 
     @property
-    def finished(self) -> bool:
-        solved = self.settings.stop_when_solved and any(
-            search.solved and not self._standing(search)[0] for search in self.searches
-        )
-        return solved or self.searches[0].finished
+    def problem(self) -> Examples:
+        return self._problem
 
-    def __iter__(self) -> Iterator[Generation]:
-        with ExitStack() as stack:
-            steps: dict[Search, Any] = {search: iter(search) for search in self.searches}
-            for step in steps.values():
-                stack.callback(step.close)
-            while not self.finished:
-                with timed(self):
-                    latest = {s: next(step) for s, step in steps.items() if not s.finished}
-                    self.history.append(self._shown(latest))
-                yield self.history[-1]
+    @property
+    def settings(self) -> Any:
+        return self._settings
 
-    def result(self) -> Learnt:
-        """The outcome so far."""
-        if not self.history:
-            raise PushError("the run has not evaluated a generation yet")
-        model, train = self._final or self._best()
-        model = dataclasses.replace(model, labels=self.problem.labels)
-        test = self.problem.test and self._judge.score(model, self.problem.test)
-        model = dataclasses.replace(model, dates=self.problem.dates)  # scores are in days
-        individuals = self.settings.population * len(self.history)
-        spent = len(self.history) - 1, individuals, self.seconds
-        return Learnt(model, train, test, self.settings.seed, *spent, list(self.history))
+    @property
+    def searches(self) -> list[Search]:
+        """The searches that go on side by side."""
+        return self._searches
 
-    def state(self) -> dict[str, Any]:
-        return {
-            "searches": [search.state() for search in self.searches],
-            "history": [dataclasses.asdict(generation) for generation in self.history],
-            "seconds": self.seconds,
-        }
+    @property
+    def population(self) -> Population | None:
+        """The latest generation of the first search."""
+        return self._searches[0].population
 
-    def restore(self, state: dict[str, Any]) -> None:
-        for search, own in zip(self.searches, state["searches"], strict=True):
-            search.restore(own)
-        self.history = [Generation.from_dict(fields) for fields in state["history"]]
-        self.seconds, self._final = float(state["seconds"]), None
+    def describe(self) -> list[str]:
+        """Give the lines that tell a user how the table was read, and which method it gets."""
+        methods = ", and beside it ".join(search.description for search in self._searches)
+        return [*self.problem.describe(), f"Method: {methods}"]
 
-    def _shown(self, latest: Mapping[Search, Generation]) -> Generation:
-        """The first search's generation, with the error and the size of the leading model."""
-        error, size = min(map(self._standing, self.searches))
-        first = next(iter(latest.values()))
-        return dataclasses.replace(
+    def step(self) -> Generation:
+        """Advance each search by a generation.
+
+        The record is the first search's, with the error and the size of the leading model.
+        """
+        self._begin_generation()
+        with self._stopwatch:
+            first, *_ = [search.step() for search in self._searches]
+            error, size = min(map(self._standing, self._searches))
+        self._final = None
+        record = dataclasses.replace(
             first, number=len(self.history), best_error=error, best_size=size
         )
+        return self._end_generation(record)
+
+    def _change(self, problem: Any, changes: dict[str, Any]) -> None:
+        if problem is not None:
+            raise PushError("the table of a run cannot change; use a Run with a Problem for that")
+        for search in self._searches:
+            search.update({name: value for name, value in changes.items() if name != "callback"})
+        self._callback = changes.get("callback", self._callback)
+        self._settings = dataclasses.replace(self._searches[0].settings, callback=self._callback)
+        self._final = None
+
+    def result(self) -> Learnt:
+        """Give the outcome so far."""
+        self._require_history()
+        search, model, train = self._final or self._best()
+        model = dataclasses.replace(model, labels=self.problem.labels)
+        test = self.problem.test and self._judge.score(model, self.problem.test)
+        return Learnt(
+            seed=self.seed,
+            solved=not train.wrong,
+            generation=len(self.history) - 1,
+            program=model.program,
+            size=model.program.size,
+            train_error=train.error,
+            test_error=test.error if test else None,
+            individuals=self.settings.population * len(self.history),
+            seconds=self.seconds,
+            history=list(self.history),
+            lineage=search.lineage(),
+            extras=dict(self.extras) or None,
+            model=dataclasses.replace(model, dates=self.problem.dates),  # the scores are in days
+            train=train,
+            test=test,
+        )
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"searches": [search.state() for search in self._searches]}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        super().restore(state)
+        for search, own in zip(self._searches, state["searches"], strict=True):
+            search.restore(own)
+        self._final = None
+
+    def _is_complete(self) -> bool:
+        solved = self.settings.stop_when_solved and any(
+            search.solved and not self._standing(search)[0] for search in self._searches
+        )
+        return solved or self._searches[0].finished
 
     def _standing(self, search: Search) -> tuple[float, int]:
+        """Give the error and the size of a search's model, measured on a sample of the rows."""
         model = search.model(polished=False)
         if self._standings.get(search, [None])[0] != model.program:
-            self._standings[search] = model.program, self._judge.score(model, self._panel).error
+            self._standings[search] = (
+                model.program,
+                self._judge.score(model, self._progress_rows).error,
+            )
         return self._standings[search][1], model.program.size
 
-    def _best(self) -> tuple[Model, Score]:
+    def _best(self) -> tuple[Search, Model, Score]:
+        """Choose among the searches' models, by their errors with a charge for size."""
         train, finished = self.problem.train, self.finished
-        cost = point_cost(train.length) / 2  # as the error is no square
-        with timed(self):
-            models = [search.model(polished=finished) for search in self.searches]
-            scored = [(model, self._judge.score(model, train)) for model in models]
+        cost = point_cost(train.length) / 2  # it is halved because the error is not a square
+        found = []
+        with self._stopwatch:
+            for search in self._searches:
+                model = search.model(polished=finished)
+                found.append((search, model, self._judge.score(model, train)))
         best = min(
-            scored, key=lambda s: (s[1].error * (1 + cost * s[0].program.size), s[0].program.size)
+            found,
+            key=lambda each: (
+                each[2].error * (1 + cost * each[1].program.size),
+                each[1].program.size,
+            ),
         )
         self._final = best if finished else None
         return best

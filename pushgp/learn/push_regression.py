@@ -16,14 +16,15 @@ from push.dialects.parsing import parse
 from push.errors import PushError
 from push.language.program import Program
 from push.runtime.running import run_cases
+from pushgp.core.objective import ChargeForSize
 from pushgp.learn.examples import Rows
 from pushgp.learn.features import features_of
-from pushgp.learn.linear import Floats, Line, standardised
+from pushgp.learn.linear import Floats, Line, point_cost, standardised
 from pushgp.learn.push_model import PushModel
 from pushgp.learn.regression import EVOLVED, MOST_ROWS, Bounds, Regression
-from pushgp.learn.scaling import ScaledRun
 from pushgp.problems.problem import Problem
-from pushgp.variation.simplification import without_code
+from pushgp.run import Run
+from pushgp.variation.deletions import without_code
 
 SEARCH: dict[str, Any] = {
     "method": "lexicase",
@@ -59,6 +60,7 @@ _ENDINGS = {
     "boolean": ["0.5", "float_gt"],
 }
 _LONGEST_CUT = 4
+_LEAST_ERROR = 1e-24  # It is added to each case, so that the shorter of two exact terms wins.
 
 
 class PushRegression(Regression):
@@ -76,7 +78,7 @@ class PushRegression(Regression):
         arithmetic = "plain" if self.settings.arithmetic else None
         self._options = vars(self.run.options) | {"arithmetic": arithmetic}
 
-    def new_run(self, settings: Mapping[str, Any]) -> ScaledRun:
+    def new_run(self, settings: Mapping[str, Any]) -> Run:
         search = {} if "method" in settings else SEARCH
         if search and "selection" not in settings:
             search = search | SELECTIONS[(len(self.starts) - 1) % len(SELECTIONS)]
@@ -84,10 +86,12 @@ class PushRegression(Regression):
         if "number_limit" not in settings:  # Strict arithmetic would ignore the user's limit.
             defaults["arithmetic"] = "strict"
         problem = Problem(self.features.T, self.fitter.target, defaults=defaults)
-        return ScaledRun(problem, **settings)
-
-    def champion(self) -> Program:
-        return self.run.best[0]
+        cost = point_cost(problem.rows)
+        return Run(
+            problem,
+            objective=lambda plain: ChargeForSize(plain.scaled(), cost, _LEAST_ERROR),
+            **settings,
+        )
 
     def parsed(self, text: str) -> Program:
         return parse(text, "clojush")

@@ -39,13 +39,10 @@ class Regression(Search):
         count = min(_MOST_LINEAR, max(0, rows.length - 3) // 2)  # or a line could fit anything
         self.linear = np.sort(np.argsort(-strengths, kind="stable")[:count])
         self._best: tuple[Any, Line] | None = None
+        self._best_attempt = 0
         self._seen: Any = None
         self._rough: Model | None = None
         super().__init__(settings)
-
-    @abstractmethod
-    def champion(self) -> Any:
-        """The run's best term."""
 
     @abstractmethod
     def parsed(self, text: str) -> Any: ...
@@ -68,10 +65,14 @@ class Regression(Search):
         return exact and self.target.type != "boolean"  # logic makes a plainer program
 
     def review(self, over: bool) -> None:
-        if (term := self.champion()) != self._seen:
+        if (term := self.run.best.program) != self._seen:
             self._seen, line = term, self._line(term)
             if self._best is None or line.merit < self._best[1].merit:
                 self._best, self._rough = (term, line), None
+                self._best_attempt = len(self.starts) - 1
+
+    def best_attempt(self) -> int:
+        return self._best_attempt
 
     def model(self, polished: bool) -> Model:
         assert self._best is not None
@@ -82,10 +83,11 @@ class Regression(Search):
 
     def state(self) -> dict[str, Any]:
         assert self._best is not None
-        return super().state() | {"term": str(self._best[0])}
+        return super().state() | {"term": str(self._best[0]), "best_attempt": self._best_attempt}
 
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)
+        self._best_attempt = range(len(self.starts))[state["best_attempt"]]
         term = self.parsed(state["term"])
         self._best, self._rough = (term, self._line(term)), None
 

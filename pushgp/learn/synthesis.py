@@ -17,11 +17,11 @@ from push.language.outputs import output_name
 from push.language.program import Program
 from pushgp.learn.examples import Rows
 from pushgp.learn.genes import genes_for
-from pushgp.learn.judging import is_categorical, tolerance
+from pushgp.learn.judging import is_categorical
 from pushgp.learn.push_model import PushModel
 from pushgp.learn.search import Search
 from pushgp.problems.problem import Problem
-from pushgp.representation import Run
+from pushgp.run import Run
 
 MOST_ROWS = 50_000
 SEARCH = {
@@ -35,33 +35,22 @@ SOLUTIONS, FURTHER_GENERATIONS = 8, 150  # the search ends at whichever comes fi
 _ROUGH_ROWS = 1000
 
 
-class _Attempt(Run):
-    """This run can be ended early, so that its result is simplified."""
-
-    ended = False
-
-    @property
-    def finished(self) -> bool:
-        return self.ended or super().finished
-
-
 class Synthesis(Search):
     patience = 40
 
     def __init__(self, rows: Rows, settings: Mapping[str, Any]) -> None:
         self._rows = rows.sample(MOST_ROWS)
-        self._problem = _problem(self._rows, settings)
+        self._problem = exact_problem(self._rows, settings)
         self._models: dict[tuple[Program, bool], PushModel] = {}
         self._found: list[tuple[float, Program]] = []  # what each past attempt ended with
         super().__init__(settings)
         self.description = f"exact synthesis ({self.settings.selection})"
 
     def new_run(self, settings: Mapping[str, Any]) -> Run:
-        return _Attempt(self._problem, **settings)
+        return Run(self._problem, **settings)
 
     def review(self, over: bool) -> None:
         if over:
-            self.run.ended = True
             result = self.run.result()
             self._found.append((result.train_error, result.program))
 
@@ -73,14 +62,27 @@ class Synthesis(Search):
         return len(solved_at) >= SOLUTIONS or further >= FURTHER_GENERATIONS
 
     def model(self, polished: bool) -> PushModel:
+        return self._chosen(polished)[1]
+
+    def best_attempt(self) -> int:
+        return self._chosen(polished=True)[0]
+
+    def _chosen(self, polished: bool) -> tuple[int, PushModel]:
+        """Give the best model, with the number of the attempt that found it."""
         found = list(self._found)
         if self.run.history and polished:
-            found.append(((result := self.run.result()).train_error, result.program))
+            self.run.stop()  # so that its program is simplified
+            result = self.run.result()
+            found.append((result.train_error, result.program))
         elif self.run.history:
-            found.append(self.run.best[::-1])
+            found.append((self.run.best.error, self.run.best.program))
         least = min(error for error, _ in found)
-        best = (self._model_of(program, polished) for error, program in found if error == least)
-        return min(best, key=_preference)
+        best = (
+            (at, self._model_of(program, polished))
+            for at, (error, program) in enumerate(found)
+            if error == least
+        )
+        return min(best, key=lambda pair: _preference(pair[1]))
 
     def state(self) -> dict[str, Any]:
         return super().state() | {"found": [(error, str(code)) for error, code in self._found]}
@@ -109,7 +111,7 @@ def _preference(model: PushModel) -> tuple[bool, bool, int]:
     return any(name in LIMIT_NAMES for name in relies_on), bool(relies_on), model.program.size
 
 
-def _problem(rows: Rows, settings: Mapping[str, Any]) -> Problem:
+def exact_problem(rows: Rows, settings: Mapping[str, Any]) -> Problem:
     """Make the rows into a problem, with defaults that suit them and the user's settings."""
     searching = "method" not in settings
     labels = (target.type == "string" and is_categorical(target) for target in rows.targets)
@@ -119,7 +121,6 @@ def _problem(rows: Rows, settings: Mapping[str, Any]) -> Problem:
         error=["zero-one" if is_label else None for is_label in labels],
         input_types=[column.type for column in rows.inputs],
         output_types=[column.type for column in rows.targets],
-        tolerance=min(filter(None, map(tolerance, rows.targets)), default=0.0),
     )
     sequences = (c.values for c in (*rows.inputs, *rows.targets) if isinstance(c.values, list))
     longest = max((len(value) for values in sequences for value in values), default=0)

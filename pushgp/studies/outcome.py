@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from push.errors import PushError
 from pushgp.core.validation import blaming
 from pushgp.studies import tables
 from pushgp.studies.comparisons import comparison_columns
@@ -18,8 +19,8 @@ from pushgp.studies.labels import baseline_labels, baselines
 from pushgp.studies.layout import Layout, Row, import_layout
 from pushgp.studies.metric_columns import metric_column, metric_curves, metric_plot
 from pushgp.studies.running.batch import Batch, Watcher
+from pushgp.studies.running.observers import LOG
 from pushgp.studies.running.pools import Cluster, Threads, pool_for
-from pushgp.studies.running.single import LOG
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,3 +151,11 @@ def carry_on(
             files = outcome.files()
         folder.write(files)
     return outcome
+
+
+def refuse_more_time(max_seconds: float | None) -> None:
+    """Refuse a new time limit for several runs, as the finished ones keep no checkpoint to go on
+    from.
+    """
+    if max_seconds is not None:
+        raise PushError("max_seconds can be changed only for a folder that holds one run")

@@ -13,8 +13,7 @@ from push.errors import PushError
 from pushgp import learn
 from pushgp.core.configuration import plain_name, read_toml, whole
 from pushgp.studies.folders.folder import Place
-from pushgp.studies.folders.plan import MAX_SEED, STANDARD, Cell, Plan, checked_cell
-from pushgp.studies.folders.system import PUSHGP
+from pushgp.studies.folders.plan import MAX_SEED, PUSHGP, STANDARD, Cell, Plan, checked_cell
 from pushgp.studies.labels import baseline_labels, label_of
 from pushgp.studies.outcome import Outcome, carry_out
 from pushgp.studies.problems import StudyProblems

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from push.errors import PushError, whole_number
 from push.language.program import Program
 from pushgp.core.configuration import real
+from pushgp.core.keys import Rng
 from pushgp.testing import MAX_CALLS
 from pushgp.testing.estimates import INCONCLUSIVE, Bands, Estimate, Sizes, Tally
 from pushgp.testing.parents import Parents, random_parents
 from pushgp.testing.report import Report, joint_verdict
 from pushgp.testing.subject import Operator, Subject, size_of
 from pushgp.testing.subtrees import Rebuild, marked, rebuild_program, replaced_size
-from pushgp.variation.random_programs import Rng
 
 FIRST_LOOK = 20_000
 REFINING_CALLS = 160_000

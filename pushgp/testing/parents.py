@@ -13,9 +13,10 @@ from push.errors import PushError, whole_number
 from push.language.opcodes import LIST
 from push.language.program import Program
 from push.language.tree import Nodes
-from pushgp.settings import MAX_SIZE
+from pushgp.core.keys import Rng
 from pushgp.testing.estimates import Sizes
-from pushgp.variation.random_programs import Entries, Rng, random_nodes
+from pushgp.trees.settings import MAX_SIZE
+from pushgp.variation.random_programs import Entries, random_nodes
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def evolved_parents(
     problem: Any = "sextic", *, runs: int = 4, generations: int = 25, seed: int = 0, **settings: Any
 ) -> Parents:
     """The last generations of some runs, pooled. `settings` are those of `pushgp.evolve`."""
-    from pushgp.representation import Run
+    from pushgp.run import Run
 
     pool = []
     settings = {"generations": generations, "stop_when_solved": False} | settings

@@ -9,8 +9,8 @@ import numpy as np
 from push.dialects.parsing import parse
 from push.errors import PushError
 from push.language.program import Program
-from pushgp.variation.breeding import count_parents
-from pushgp.variation.random_programs import Rng
+from pushgp.core.keys import Rng
+from pushgp.trees.representation import count_parents
 
 Operator = Callable[..., Any]
 

@@ -6,7 +6,6 @@ A genome is kept as a flat list, in which an empty list stands for the gene `clo
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from push.dialects import dialect_named, vocabulary
 from push.dialects.atoms import CLOSE
@@ -17,16 +16,36 @@ from push.language.options import split_entries
 from push.language.program import Program
 from push.language.random_code import write_atom
 from push.language.rng import Stream
+from push.language.tree import Nodes
 from push.native import Pointer, compiled, inline, kernel, pointer
-from pushgp.core.population import Population
+from pushgp.core.user_functions import Indices
+from pushgp.trees.forest import Buffers, Forest
+
+
+class Genome(Program):
+    """A Plushy genome. It prints as a row of genes, which `translate` and `initial` take back."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return " ".join(CLOSE if gene.is_list else str(gene) for gene in self.members)
+
+    def __repr__(self) -> str:
+        return f"Genome({str(self)!r})"
+
+
+def read_genes(genes: Iterable[object] | str, dialect: str | None = None) -> Genome:
+    """Read a genome from its genes, such as `exec_if 1 close 2`."""
+    entries = ("()" if gene.lower() == CLOSE else gene for gene in split_entries(genes))
+    flat = parse(f"({' '.join(entries)})", dialect)
+    return Genome(flat.nodes, dialect_named(flat.dialect))
 
 
 def translate(genes: Program | Iterable[object] | str, dialect: str | None = None) -> Program:
-    """The program that genes spell: `exec_if 1 close 2` is `(exec_if (1) (2))`."""
-    if not isinstance(genes, Program):
-        entries = ("()" if gene.lower() == CLOSE else gene for gene in split_entries(genes))
-        genes = parse(f"({' '.join(entries)})", dialect)
-    return Program(Translator().program(genes.nodes), dialect_named(genes.dialect))
+    """Give the program that genes spell: `exec_if 1 close 2` is `(exec_if (1) (2))`."""
+    genome = genes if isinstance(genes, Program) else read_genes(genes, dialect)
+    program = Translator().programs(Forest.of([genome.nodes])).tree(0)
+    return Program(program, dialect_named(genome.dialect))
 
 
 class Translator:
@@ -37,21 +56,40 @@ class Translator:
         for opcode, word in vocabulary.WORDS.items():
             self._blocks[opcode] = word.blocks
         self._growth = 1 + int(self._blocks.max())
-        self._nodes = np.empty(0, tree.NODE)
+        self._buffers = Buffers()
 
-    def programs(self, genomes: Population) -> Population:
-        """They share the genomes' errors, and last until the next call."""
-        if (room := self._growth * int(genomes.sizes.sum()) + len(genomes.sizes)) > len(
-            self._nodes
-        ):
-            self._nodes = np.empty(2 * room, tree.NODE)
-        roots, sizes = np.empty((2, len(genomes.roots)), np.int64)
-        programs = genomes._replace(nodes=self._nodes, roots=roots, sizes=sizes)
-        _translate_all(self._blocks, genomes, programs)
-        return programs
+    def programs(self, genomes: Forest) -> Forest:
+        """Give the program that each genome spells."""
+        out = self._buffers.forest(
+            len(genomes), self._growth * int(genomes.sizes.sum()) + len(genomes)
+        )
+        _translate_all(self._blocks, genomes.nodes, genomes.roots, out.nodes, out.roots, out.sizes)
+        return out
 
-    def program(self, genome: tree.Nodes) -> tree.Nodes:
-        return self.programs(Population.of([genome])).tree(0)
+    def genome(self, program: Nodes) -> Nodes:
+        """Give a genome that spells the program, as nearly as one can.
+
+        A genome has lists only where an instruction takes blocks. So any other list is replaced by
+        its members, and an atom that stands in place of a block is put in one.
+        """
+        points, genes = program.tolist(), []
+        # Each list that is being read has its end, whether it is a block, and the blocks still owed
+        # in it.
+        lists = [[len(points), False, 0]]
+        for at, (op, size, value) in enumerate(points):
+            is_block = lists[-1][2] > 0
+            lists[-1][2] -= is_block
+            if op == LIST or is_block:
+                lists.append([at + size, is_block, 0])
+            if op != LIST:
+                genes.append((op, 1, value))
+                lists[-1][2] = int(self._blocks[op])
+            while lists and lists[-1][0] == at + 1:
+                _, was_block, owed = lists.pop()
+                genes += [(LIST, 1, 0)] * (owed + was_block)
+        while genes and genes[-1][0] == LIST:  # the end of a genome closes every block
+            genes.pop()
+        return np.array([(LIST, 1 + len(genes), 0), *genes], tree.NODE)
 
 
 @compiled
@@ -65,16 +103,23 @@ def write_random_genome(
 
 
 @kernel
-def _translate_all(blocks: NDArray[np.int64], genomes: Population, programs: Population) -> None:
-    genes, out, at = pointer(genomes.nodes), pointer(programs.nodes), 0
-    for index in range(len(genomes.roots)):
-        end = _translate(pointer(blocks), genes, genomes.roots[index], out, at)
-        programs.roots[index], programs.sizes[index], at = at, end - at, end
+def _translate_all(
+    blocks: Indices, genes: Nodes, genomes: Indices, out: Nodes, roots: Indices, sizes: Indices
+) -> None:
+    at = 0
+    for index in range(len(genomes)):
+        end = _translate(pointer(blocks), pointer(genes), genomes[index], pointer(out), at)
+        roots[index], sizes[index] = at, end - at
+        at = end
 
 
 @inline
 def _translate(blocks: Pointer, genes: Pointer, genome: int, out: Pointer, root: int) -> int:
-    """An open block holds how many more its instruction is owed, and the block around it."""
+    """Write one program, and return where it ends.
+
+    While a block is open, its node holds how many more its instruction is owed, and the block
+    around it.
+    """
     inner, end = root, root + 1
     for at in range(genome, tree.end(genes, genome)):
         op = genes[at]["op"]

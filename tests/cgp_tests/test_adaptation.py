@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 import cgp
-from cgp.adaptation.ace import kept_trees
-from cgp.adaptation.distribution import acgp_sample
-from cgp.selection import wheel_for
-from cgp.settings import ADAPTATIONS, SELECTIONS
+from cgp.ace_experiment import kept_trees
+from cgp.adaptation.acgp import acgp_sample
+from cgp.adaptation.settings import ADAPTATIONS
 from cgp.studies.multiplexer import CONSTRAINTS
+from pushgp.core.selection import SELECTIONS, over_selection
 from pushgp.studies.folders.storing import dumps, loads
 from tests.cgp_tests import oracle
 
@@ -45,6 +45,7 @@ def test_ams_credits_the_one_edge_that_crossover_made(reward):
     gains = set()
     for seed in range(12):
         given = ALONE | {"seed": seed, "generations": 12, "initial_depth": 4, "ams_reward": reward}
+        given["max_depth"] = 100  # so that no child is a copy, which would earn nothing
         run = cgp.Run("6-multiplexer", crossover_rate=1, mutation_rate=0, **given)
         for child, _, gain, moved in steps(run):
             wanted = 0.01 * (gain / 64 if reward == "proportional" else 1 if gain > 0 else -1)
@@ -131,7 +132,8 @@ def test_addresses_in_the_condition_solve_every_run():
 @pytest.mark.parametrize(
     ("system", "given"),
     [(cgp.Run, {"adapt": adapt}) for adapt in ADAPTATIONS]
-    + [(cgp.Run, {"selection": selection}) for selection in SELECTIONS[1:]]
+    + [(cgp.Run, {"selection": selection}) for selection in [*SELECTIONS][1:]]
+    + [(cgp.Run, {"downsample": "informed", "informed_interval": 2, "adapt": "ams"})]
     + [(cgp.Run, {"adapt": "ams", "mutation": "fair", "max_size": 60})]
     + [(cgp.Ace, {"iterations": 5, "runs": 2, "population": 50})],
 )
@@ -147,5 +149,5 @@ def test_a_seed_fixes_a_run_on_any_workers_and_across_a_checkpoint(system, given
 
 def test_over_selection_gives_the_top_group_most_picks():
     errors = np.array([9.0, 0, 1, 1, 1])
-    chances = np.diff(wheel_for(cgp.Settings(selection="over-selection"), errors), prepend=0)
-    assert chances == pytest.approx([0.0125, 0.8, 0.0625, 0.0625, 0.0625])
+    chances = np.bincount(over_selection(errors, 10**6, np.random.default_rng(0))) / 10**6
+    assert chances == pytest.approx([0.0125, 0.8, 0.0625, 0.0625, 0.0625], abs=0.002)

@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from cgp.cli.app import app
-from cgp.settings import Settings, styles
+from cgp.settings import Settings
 from cgp.studies import STUDIES
 from push import PushError
 
@@ -79,7 +79,7 @@ def test_reports_have_the_papers_figures(name, figure, tmp_path):
         ("evolve sextic --adapt ace", "unknown adapt"),
         ("evolve sextic --initial-depth 6-2", "range of depths"),
         ("evolve sextic --constraints missing.cgp", "cannot read missing.cgp"),
-        ("evolve sextic --mutation fair --max-size 9000", "up to 2,000"),
+        ("evolve sextic --mutation fair --max-size 9000", "at most 2,000"),
         ("ace sextic --keep 2", "keep must be"),
         ("study constraints --problem sextic", "a multiplexer"),
     ],
@@ -109,4 +109,6 @@ def test_ace_learns_weights_for_a_table_that_evolve_then_takes(tmp_path):
 def test_help_names_every_operator():
     helps = {field.name: field.metadata["help"] for field in dataclasses.fields(Settings)}
     for kind in "crossover", "mutation":
-        assert re.split(", | or ", helps[kind].rstrip(".")) == styles(kind)
+        assert re.split(", | or ", helps[kind].partition(": ")[2].rstrip(".")) == [
+            *Settings.operator_table().styles(kind)
+        ]

@@ -22,7 +22,7 @@ def scored_trees(problem, seed):
     run = cgp.Run(problem, population=6, generations=1, seed=seed, initial_depth=(0, 3))
     list(run)
     rows = [dict(zip(problem.names, row, strict=True)) for row in problem.inputs.tolist()]
-    for program, error in zip(run.programs(), run.population.errors, strict=True):
+    for program, error in zip(run.programs(), run.population.total_errors, strict=True):
         tree = oracle.nested(program.prefix)
         yield program, error, np.array([oracle.value(tree, row) for row in rows])
 

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 import cgp
-from cgp.settings import ADAPTATIONS, styles
+from cgp.adaptation.settings import ADAPTATIONS
+from cgp.operators.built_in import OPERATORS
 from push import PushError
 from pushgp import testing
 from tests.cgp_tests import oracle
@@ -27,7 +28,8 @@ def test_every_tree_from_every_operator_is_valid(spec, limits, spelt, adapt):
         with pytest.raises(PushError, match="slot root"):
             cgp.Run(PROBLEM, **common)
         return
-    for crossover, mutation in zip(styles("crossover") * 2, styles("mutation"), strict=False):
+    crossovers, mutations = (list(OPERATORS.styles(kind)) for kind in ("crossover", "mutation"))
+    for crossover, mutation in zip(crossovers * 2, mutations, strict=False):
         run = cgp.Run(PROBLEM, crossover=crossover, mutation=mutation, **common)
         for _ in run:
             for program in run.programs():
@@ -140,7 +142,7 @@ def test_a_parsed_parent_must_have_the_problems_labels():
     operators, rng = cgp.Operators("sextic", mutation="fair"), np.random.default_rng(0)
     assert operators.mutation(cgp.parse("x/2", ["unused", "x"]), rng).size == 3
     for text, inputs in ("sin(x)", ["x"]), ("add", ["add"]), ("const", ["const"]):
-        with pytest.raises(PushError, match="has no label"):
+        with pytest.raises(PushError, match=r"has no|unknown input"):
             operators.mutation(cgp.parse(text, inputs), rng)
 
 

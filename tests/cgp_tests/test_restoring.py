@@ -21,8 +21,9 @@ def restore(state, **settings):
 def test_a_change_to_any_size_or_arity_is_refused():
     state = state_of()
     restore(state)
-    for at in range(0, len(state["nodes"]), 7):
-        op, size, _ = state["nodes"][at]
+    saved = state["population"]["genomes"]
+    for at in range(0, len(saved), 7):
+        op, size, _ = saved[at]
         for node in (
             (op, size + 1),
             (op, size - 1),
@@ -30,21 +31,24 @@ def test_a_change_to_any_size_or_arity_is_refused():
             (10, size),
             (0 if op > 1 else 2, size),
         ):
-            nodes = state["nodes"].copy()
+            nodes = saved.copy()
             nodes[at] = (*node, 0)
             with pytest.raises(ValueError, match="saved trees"):
-                restore(state | {"nodes": nodes})
+                restore(state | {"population": state["population"] | {"genomes": nodes}})
 
 
-@pytest.mark.parametrize("limit", [{"max_depth": 2}, {"max_size": 5}, {"population": 31}])
+@pytest.mark.parametrize("limit", [{"max_depth": 2}, {"max_size": 5}])
 def test_trees_must_be_within_the_limits(limit):
     with pytest.raises(ValueError, match="saved trees"):
         restore(state_of(), **limit)
 
 
-@pytest.mark.parametrize("name", ["errors", "weights", "success_rates"])
+@pytest.mark.parametrize(
+    ("part", "name"),
+    [("population", "totals"), ("representation", "weights"), ("representation", "success_rates")],
+)
 @pytest.mark.parametrize("damage", [lambda a: a * np.nan, lambda a: a - 99, lambda a: a[1:]])
-def test_numbers_must_have_their_shape_and_range(name, damage):
+def test_numbers_must_have_their_shape_and_range(part, name, damage):
     state = state_of()
     with pytest.raises(ValueError, match=r"shape|out of range"):
-        restore(state | {name: damage(state[name])})
+        restore(state | {part: state[part] | {name: damage(state[part][name])}})

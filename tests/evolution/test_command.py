@@ -90,6 +90,8 @@ def test_your_own_problem_by_name(tmp_path):
     (tmp_path / "mine.py").write_text(f"squares = {cases}")
     flags = "--population", 50, "--generations", 1, "--seed", 1, "--out", "run"
     command("pushgp", "evolve", "mine:squares", *flags, cwd=tmp_path)
-    resumed = command("pushgp", "resume", "run", "--generations", 3, "--json", cwd=tmp_path)
+    resumed = command(
+        "pushgp", "resume", "run", "--import", "mine", "--generations", 3, "--json", cwd=tmp_path
+    )
     expected = pushgp.evolve(cases, population=50, generations=3, seed=1).summary()
     assert json.loads(resumed.stdout) | {"seconds": 0} == expected | {"seconds": 0}

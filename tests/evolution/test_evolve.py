@@ -45,7 +45,7 @@ def test_every_error_is_the_one_that_running_the_program_gives():
             sum(10**12 if a is None else abs(a - w) for a, w in zip(row, wanted, strict=True))
             for row in rows
         ]
-        assert run.population.errors.tolist() == errors
+        assert run.population.total_errors.tolist() == errors
         assert generation.best_error == min(errors)
         assert generation.mean_size == pytest.approx(statistics.mean(p.size for p in programs))
 

@@ -14,13 +14,13 @@ import pushgp
 from push.dialects import DIALECTS
 from push.language.tree import any_point
 from pushgp import operators, testing
-from pushgp.settings import STYLES
+from pushgp.trees.operators import parent as parent_of
 from pushgp.variation.declaration import mutation
-from pushgp.variation.plans import parent as parent_of
 from pushgp.variation.subtrees import transplant
 from tests.fairness import planted, reference
 from tests.fairness.reference import nested
 
+STYLES = "naive", "node-selection", "fair"
 LEVEL = 0.001  # of each seeded statistical test
 rngs = st.integers(0, 2**32).map(np.random.default_rng)
 dialects = st.sampled_from(list(DIALECTS))
@@ -170,15 +170,18 @@ def test_no_bred_program_passes_the_ceiling(mix, ceiling, mutation_size, seed):
 
 
 @mutation()
-def hoist_mutation(plan):
+def hoist_mutation(plan, workspace):
     transplant(plan, 0, any_point(plan, parent_of(plan), 0))
+
+
+del operators.OPERATORS["hoist-mutation"]  # only the next test is to see it
 
 
 def test_one_declaration_serves_python_and_runs(monkeypatch):
     rng = np.random.default_rng(0)
     children = {str(hoist_mutation("(1 (2 3))", rng)) for _ in range(100)}
     assert children == {"(1 (2 3))", "1", "(2 3)", "2", "3"}
-    monkeypatch.setitem(operators.OPERATORS, "hoist-mutation", hoist_mutation.definition)
+    monkeypatch.setitem(operators.OPERATORS, "hoist-mutation", hoist_mutation.operator)
     mix = {"hoist-mutation": 1, "naive-crossover": 1e-9}  # so that two parents are selected
     settings = {"operators": mix, "selection": "lexicase", "population": 200, "generations": 1}
     run = pushgp.Run(lambda program: [1], seed=1, **settings)

@@ -13,7 +13,6 @@ import pytest
 import cgp
 import push
 import pushgp
-from cgp.trees.protection import from_format_1
 from push.plumbing.importing import import_module
 from pushgp.studies import plots
 
@@ -54,7 +53,7 @@ def check_predictions(folder, own_code):
             text = (folder / "best.txt").read_text()
             functions = [own_code.halfway] if "halfway" in text else ()
             # This file has no header to say that its `/`, `sqrt` and `log` are protected.
-            tree = from_format_1(cgp.parse(text, expected["names"], functions))
+            tree = cgp.from_format_1(cgp.parse(text, expected["names"], functions))
             answers = tree.predict(expected["rows"])
     close = [pytest.approx(a, rel=1e-12) if type(a) is float else a for a in expected["answers"]]
     assert list(answers) == close
@@ -89,7 +88,6 @@ def test_it_resumes_goes_further_and_reports(folder, own_code, monkeypatch):
     assert before.plan.name in pushgp.report(folder).read_text(encoding="utf-8")
 
 
-@pytest.mark.xfail(strict=True, reason="ACE reads its stored formula without the protection")
 @pytest.mark.parametrize("folder", ["cgp-ace-table"], indirect=True)
 def test_a_resumed_ace_experiment_predicts_the_same(folder):
     expected = EXPECTED[folder.name]

@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 
 import cgp
+from cgp.adaptation.settings import ADAPTATIONS
 from cgp.constraints.sets import MutationSets
 from cgp.constraints.writing import account, members
+from cgp.operators.built_in import OPERATORS
 from cgp.problems import problem_named
-from cgp.settings import ADAPTATIONS, styles
 from cgp.trees.functions import BOOLEAN, NUMERIC
 from cgp.trees.language import quoted
 from push import PushError
@@ -107,7 +108,7 @@ def _check_formula(text):
 
 def _check_file(problem, seed):
     pick = np.random.default_rng(seed).choice
-    settings = {name: str(pick(styles(name))) for name in ("crossover", "mutation")}
+    settings = {name: str(pick([*OPERATORS.styles(name)])) for name in ("crossover", "mutation")}
     settings |= {"max_depth": int(pick([1, 4, 17])), "max_size": int(pick([3, 12, 40]))}
     settings |= {"adapt": str(pick(ADAPTATIONS)), "acgp_interval": 2, "regrow": seed % 2}
     settings |= {"population": 12, "generations": 2, "crossover_rate": 0.5, "mutation_rate": 0.5}

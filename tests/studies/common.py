@@ -54,8 +54,8 @@ def pushgp_with(setup):
 
 # Checkpoints after every generation, so that a kill is likely to land in the middle of one.
 EAGER = pushgp_with(
-    "from pushgp.studies.running import single, tasks\n"
-    "single.CHECKPOINT_SECONDS = single._WORK_PER_SAVE = tasks.TASK_SECONDS = 0"
+    "from pushgp.studies.running import observers, tasks\n"
+    "observers.CHECKPOINT_SECONDS = observers._WORK_PER_SAVE = tasks.TASK_SECONDS = 0"
 )
 
 

@@ -33,17 +33,40 @@ def edited(source, name, folder, change):
     [
         lambda state: state.pop("nodes"),
         lambda state: state.update(nodes=np.concatenate([state["nodes"]] * 2)),
-        lambda state: state.update(errors=state["errors"] * np.nan),
+        lambda state: state.pop("errors"),
         lambda state: state.update(counterexamples=np.array([5])),
-        lambda state: state.update(case_errors=np.zeros((3, 3))),
-        lambda state: state.update(best="( 1"),
+        lambda state: state.update(best_genome="( 1"),
         lambda state: state.update(history=[]),
         lambda state: state["history"][0].update(best_size=10**400),
         lambda state: state["history"][0].update(best_error="low"),
     ],
 )
-def test_a_checkpoint(tmp_path, change):
+def test_a_checkpoint_of_format_1(tmp_path, change):
     folder = edited(RUN, "checkpoint.npz", tmp_path, lambda fields: change(fields["state"]))
+    with pytest.raises(PushError, match=r"checkpoint.npz is damaged.* again from its seed"):
+        pushgp.resume(folder, generations=4)
+
+
+@pytest.mark.parametrize(
+    ("part", "name", "change"),
+    [
+        ("population", "totals", lambda array: array * np.nan),
+        ("population", "by_case", lambda array: array[1:]),
+        ("population", "sample", lambda array: array + 100),
+        ("population", "made_by", lambda array: array + 100),
+        ("population", "genomes", lambda stored: stored | {"nodes": stored["nodes"][1:-1]}),
+        ("best", "error", lambda error: -1.0),
+        ("best", "counterexamples", lambda array: np.array([100])),
+    ],
+)
+def test_a_checkpoint(tmp_path, part, name, change):
+    small = {"population": 20, "generations": 1, "downsample_size": 5, "simplification_steps": 0}
+    pushgp.evolve("sextic", method="lexicase", seed=1, out=tmp_path / "run", **small)
+
+    def damage(fields):
+        fields["state"][part][name] = change(fields["state"][part][name])
+
+    folder = edited(tmp_path / "run", "checkpoint.npz", tmp_path, damage)
     with pytest.raises(PushError, match=r"checkpoint.npz is damaged.* again from its seed"):
         pushgp.resume(folder, generations=4)
 

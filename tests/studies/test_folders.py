@@ -1,3 +1,4 @@
+import dataclasses
 import io
 import json
 import shutil
@@ -53,7 +54,7 @@ def test_what_a_run_folder_holds(run):
     assert manifest["versions"]["numpy"] == np.__version__
     assert manifest["plan"]["cells"][0]["resolved"]["tournament_size"] == 7
     log = json_lines((run / "log.jsonl").read_text())
-    assert [pushgp.Generation.from_dict(line) for line in log] == result.history
+    assert log == [*map(dataclasses.asdict, result.history)]
     best = push.load(run / "best.push")
     assert best.program == result.program and best.run([3]).stacks == result.run([3]).stacks
 
@@ -150,7 +151,7 @@ def test_another_runs_checkpoint_is_refused(run, tmp_path):
     refused(run, "whose population is 50, not 150")
 
 
-@pytest.mark.parametrize("system", ["os:system", "pushgp.representation:Run", "cgp/os"])
+@pytest.mark.parametrize("system", ["os:system", "pushgp.run:Run", "cgp/os"])
 def test_only_our_own_systems_are_imported(run, system):
     manifest = run / "manifest.json"
     manifest.write_text(manifest.read_text().replace("pushgp/run", system))

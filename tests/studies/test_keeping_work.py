@@ -13,6 +13,7 @@ from push import PushError
 from pushgp.studies.folders.folder import Folder
 from pushgp.studies.outcome import carry_on
 from pushgp.studies.running import single, tasks
+from pushgp.studies.running.observers import save_result_so_far
 from pushgp.studies.running.pools import Threads
 from tests.studies.common import fingerprint
 
@@ -38,9 +39,10 @@ def interrupt_run(path, generations, at):
     folder = Folder(path)
     with folder.reopened(generations) as plan:
         run = single.restored(plan, folder, 1)
-        for generation in single.kept(run, folder):
+        single.keep_in(folder, run)
+        for generation in run:
             if generation.number == at:
-                return single.conclude(run, folder)
+                return save_result_so_far(run, folder)
 
 
 def test_an_unfinished_extension_hides_no_run_and_keeps_the_best(tmp_path):

@@ -183,7 +183,9 @@ def test_progress_gives_the_time_left(monkeypatch, capsys):
 
 def test_a_failing_run_is_named():
     problem = pushgp.Problem(error=lambda program: -1, name="negative")
-    with pytest.raises(PushError, match="negative, seed 7: the error function gave -1"):
+    with pytest.raises(
+        PushError, match=r"negative, seed 7: the error function <lambda>, for .* gave -1"
+    ):
         pushgp.Study(problem, settings=SMALL, runs=1, seed=7).run()
 
 

@@ -7,19 +7,17 @@ from hypothesis import strategies as st
 
 import push
 import pushgp
-from push.dialects import CLOJUSH
-from push.plumbing.workers import Workers
 from pushgp import Problem
-from pushgp.evaluation import Evaluator
+
+LIMITS = {"step_limit": 1000, "number_limit": math.inf}
 
 
 def errors(program, problem):
     """By output, then case."""
-    evaluator = Evaluator(problem, CLOJUSH, CLOJUSH.options())
-    nodes, roots = push.parse(program, "clojush").nodes.copy(), np.zeros(1, int)
-    scores = evaluator.score(nodes, roots, evaluator.all_cases, 0, Workers(1), by_case=True)
-    assert scores.totals[0] == pytest.approx(scores.by_case.sum())
-    return scores.by_case.reshape(-1).tolist()
+    run = pushgp.Run(problem, dialect="clojush", population=1, initial=[program], **LIMITS)
+    run.step()
+    assert run.population.total_errors[0] == pytest.approx(run.population.errors.sum())
+    return run.population.errors[0].tolist()
 
 
 def levenshtein(one, other):

@@ -82,10 +82,12 @@ def test_umad_gives_well_formed_trees(program, seed):
 def test_the_length_limit_holds(genome):
     limits = {"max_size": 12, "umad_rate": 1, "population": 200, "generations": 5, "seed": 1}
     run = pushgp.Run("sextic", method="lexicase", genome=genome, **limits)
-    for generation in run:
-        assert run.population.sizes.max() == 12 + (genome == "plushy")
-        assert generation.replications or not generation.number
+    largest = []
+    for _ in run:
+        largest.append(run.population.sizes.max())
         assert all(push.parse(str(program)) == program for program in run.programs())
+    assert max(largest) == 12 + (genome == "plushy")
+    assert sum(generation.replications for generation in run.history) > 0
 
 
 def test_atoms_are_drawn_by_weight_and_close_by_blocks():

@@ -10,6 +10,7 @@ import push
 import pushgp
 from push.dialects.atoms import Atoms
 from pushgp import Problem
+from pushgp.evaluation.evaluator import Evaluator
 from pushgp.problems import problem_named
 from pushgp.problems.psb2 import DECLARATIONS
 from pushgp.studies.folders.storing import dumps, loads
@@ -75,7 +76,7 @@ def test_each_error_is_the_programs_own():
     run = pushgp.Run(CUBIC, **SMALL, downsample="none")
     for _ in run:
         errors = [total_error(run.result(), X, CUBIC.outputs, p) for p in run.programs()]
-        assert run.population.errors.tolist() == pytest.approx(errors)
+        assert run.population.total_errors.tolist() == pytest.approx(errors)
 
 
 @pytest.mark.parametrize("rows", [200, 50_000])
@@ -84,7 +85,7 @@ def test_passing_a_sample_is_not_solving(rows):
     y = x + (x == rows - 3)
     run = pushgp.Run(Problem(x, y), **SMALL, atoms="IN1 INTEGER.+", downsample_size=5)
     assert all(generation.best_error > 0 for generation in run)
-    assert run.population.errors.min() == 0
+    assert run.population.total_errors.min() == 0
     assert (run.result().solved, run.result().train_error) == (False, 1)
 
 
@@ -92,13 +93,13 @@ def test_a_large_table_is_run_in_full_only_for_the_result(monkeypatch):
     x = np.random.default_rng(0).integers(-99, 99, 300_000)
     y = x * x + np.random.default_rng(1).integers(0, 9, len(x))
     run, sizes = pushgp.Run(Problem(x, y), **SMALL, downsample="informed", downsample_size=50), []
-    score = pushgp.evaluation.Evaluator.score
+    score = Evaluator.score
 
-    def noting(self, nodes, roots, cases, *rest):
-        sizes.append(len(cases))
-        return score(self, nodes, roots, cases, *rest)
+    def noting(self, programs, cases, *rest):
+        sizes.append(len(x if cases is None else cases))
+        return score(self, programs, cases, *rest)
 
-    monkeypatch.setattr(pushgp.evaluation.Evaluator, "score", noting)
+    monkeypatch.setattr(Evaluator, "score", noting)
     next(generation for generation in run if generation.number == 7)
     assert max(sizes) == 4096
     assert run.result().train_error == pytest.approx(total_error(run.result(), x, y))
@@ -109,9 +110,9 @@ def test_simplifying_keeps_each_answer(genome):
     settings = SMALL | {"genome": genome, "max_size": 200, "simplification_steps": 1000}
     run = pushgp.Run(CUBIC, **settings)
     result, _ = outcome(run)
-    before, after = push.run_cases([run.best[0], result.program], X[:, None], **result.options)
+    before, after = push.run_cases([run.best.program, result.program], X[:, None], **result.options)
     assert np.abs(before - CUBIC.outputs).tolist() == np.abs(after - CUBIC.outputs).tolist()
-    assert result.size < run.best[0].size * 0.75
+    assert result.size < run.best.program.size * 0.75
 
 
 def test_the_test_cases_only_score_the_result():

@@ -2,6 +2,7 @@ import itertools
 import math
 import statistics
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from scipy import stats
 from push.plumbing.workers import Workers
 from pushgp.core.duplicates import first_equals
 from pushgp.core.sampling import informed_sample, random_sample
-from pushgp.core.selection.lexicase import Lexicase
+from pushgp.core.selection.lexicase_selection import Lexicase, epsilon_lexicase, lexicase
 
 DRAWS = 20_000
 
@@ -43,7 +44,8 @@ def assert_drawn_with(counts, odds):
 
 
 def check_lexicase(errors, epsilon):
-    chosen = Lexicase.of(np.array(errors, float), epsilon).select(DRAWS, 1, Workers(1))
+    method = epsilon_lexicase if epsilon else lexicase
+    chosen = method(np.array(errors, float), DRAWS, np.random.default_rng(1))
     assert_drawn_with(np.bincount(chosen, minlength=len(errors)), exact_odds(errors, epsilon))
 
 
@@ -68,14 +70,15 @@ def test_lexicase_odds_in_a_large_population(count, epsilon):
 
 
 def test_an_event_does_not_depend_on_the_others():
-    table = Lexicase.of(np.random.default_rng(0).integers(0, 3, (100, 30)))
-    with Workers(3) as three:
-        shared = table.select(5000, 7, three)
-    assert shared[:4000].tolist() == table.select(4000, 7, Workers(1)).tolist()
+    table = Lexicase.of(np.random.default_rng(0).integers(0, 3, (100, 30)), 0)
+    with Workers(3):
+        shared = table.select(5000, 7)
+    assert shared[:4000].tolist() == table.select(4000, 7).tolist()
 
 
 def test_every_random_sample_is_as_likely():
-    counts = Counter(tuple(random_sample(key, 6, 3)) for key in range(4000))
+    run, rng = SimpleNamespace(case_count=6), np.random.default_rng(0)
+    counts = Counter(tuple(random_sample(run, 3, rng)) for _ in range(4000))
     assert_drawn_with([counts[s] for s in itertools.combinations(range(6), 3)], [1 / 20] * 20)
 
 

@@ -9,11 +9,11 @@ import cgp
 import push
 from cgp.trees.evaluation import answer_cases, score, score_cases
 from push.dialects import CLOJUSH
-from push.plumbing.workers import Workers
 from pushgp import Problem
-from pushgp.evaluation import Evaluator
+from pushgp.evaluation.evaluator import Evaluator
 from pushgp.learn.linear import Fitter
 from pushgp.problems.tolerance import Precision
+from pushgp.trees.forest import Forest
 from tests.synthesis.test_errors import errors
 
 POWERS = st.integers(-20, 20).map(lambda power: 10.0**power)
@@ -29,7 +29,7 @@ def tree_error(text, problem):
     tree = cgp.parse(text, problem.names)
     labels = np.array([problem.language.labels.index(name) for name in tree.language.labels])
     total = np.empty(1)
-    score(problem.evaluator(labels, 50, 50), tree.nodes, np.zeros(1, int), total)
+    score(problem.evaluator(labels, 50), tree.nodes, np.zeros(1, int), total)
     return total[0]
 
 
@@ -112,14 +112,14 @@ def test_the_scaled_errors_of_programs_are_those_of_numpys_line(wanted):
     evaluator = Evaluator(Problem(X, wanted), CLOJUSH, CLOJUSH.options(), scaled=True)
     whole = wanted.dtype == int
     programs = ["(in1 integer_fromfloat)" if whole else "(in1)", "(true)"]
-    nodes = np.concatenate([push.parse(text, "clojush").nodes for text in programs])
-    rows, roots = np.arange(3, 30), np.array([0, len(nodes) - 2])
-    scores = evaluator.score(nodes, roots, evaluator.cases(rows), 0, Workers(1), by_case=True)
+    forest = Forest.of([push.parse(text, "clojush").nodes for text in programs])
+    rows = np.arange(3, 30)
+    scores = evaluator.score(forest, rows, 0, by_case=True)
     x = X[rows].astype(wanted.dtype)
     misses = np.polynomial.Polynomial.fit(x, wanted[rows], 1)(x) - wanted[rows]
-    assert scores.by_case[0, 0] == pytest.approx(misses**2)
+    assert scores.by_case[0] == pytest.approx(misses**2)
     assert scores.by_case[1].min() >= 1e12
-    assert scores.totals == pytest.approx(scores.by_case.sum(axis=(1, 2)))
+    assert scores.totals == pytest.approx(scores.by_case.sum(axis=1))
 
 
 @pytest.mark.parametrize("metric", ["absolute", "squared", "scaled", "misses"])
@@ -133,11 +133,13 @@ def test_the_errors_of_trees_by_case_add_up_to_their_totals(metric, rows):
     trees = [operators.random_tree(rng) for _ in range(20)]
     nodes = np.concatenate([tree.nodes for tree in trees])
     roots = np.cumsum([0, *(tree.size for tree in trees[:-1])])
-    evaluator = problem.evaluator(np.arange(len(problem.language.labels)), 100, 10, rows)
+    evaluator = problem.evaluator(np.arange(len(problem.language.labels)), 100, rows)
     table = table if rows is None else table[rows]
     totals, (by_case, answers) = np.empty(20), np.empty((2, 20, len(table)))
-    for kernel, out in (score, totals), (score_cases, by_case), (answer_cases, answers):
-        kernel(evaluator, nodes, roots, out)
+    score(evaluator, nodes, roots, totals)
+    score_cases(evaluator, nodes, roots, by_case, same_totals := np.empty(20))
+    answer_cases(evaluator, nodes, roots, answers)
+    assert same_totals.tolist() == totals.tolist()
     assert by_case.sum(axis=1) == pytest.approx(totals)
     np.testing.assert_array_equal(answers, [tree.predict(table[:, 1:]) for tree in trees])
     if metric in ("absolute", "misses"):

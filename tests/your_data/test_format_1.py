@@ -28,14 +28,14 @@ def test_it_opens_and_goes_on_from_its_checkpoint(name, monkeypatch):
     (before,), log = pushgp.Outcome.read(folder).records, (folder / "log.jsonl").read_text()
     assert (before.summary["solved"], before.summary["generation"]) == (True, 2)
     with monkeypatch.context() as patch:  # so that it cannot start again from its seed
-        patch.delattr(cgp.Run, "_advance")
-        patch.delattr(pushgp.Run, "__iter__")
+        patch.delattr(pushgp.core.Run, "step")
         assert str(pushgp.resume(folder).program) == before.summary["program"]
     after = json.loads(call("pushgp", "resume", folder, "--generations", 4, "--json").stdout)
     assert (after["seed"], after["solved"], after["generation"]) == (1, True, 4)
     assert after["individuals"] == before.summary["individuals"] // 3 * 5
     lines = (folder / "log.jsonl").read_text().splitlines()
-    assert (lines[:3], len(lines)) == (log.splitlines(), 5)
+    kept = [json.loads(line) | {"metrics": {}} for line in log.splitlines()]
+    assert ([*map(json.loads, lines[:3])], len(lines)) == (kept, 5)
 
 
 @pytest.mark.parametrize("name", ["cgp-table", "pushgp-table"])

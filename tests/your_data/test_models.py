@@ -9,8 +9,8 @@ import pytest
 import push
 import pushgp
 from push import PushError
+from pushgp.core import ChargeForSize
 from pushgp.learn.linear import Fitter, point_cost
-from pushgp.learn.scaling import ScaledRun
 from pushgp.tables import read_table
 
 from .conftest import call, predicted
@@ -87,7 +87,7 @@ def test_bad_calls_are_named(use, cause):
         ("(1 2 +)", "names no columns; only `evolve TABLE --out`"),
         (PUSH.replace('["float"]', '["integer"]'), "outputs"),
         (PUSH.replace('"cost": "float"', '"cost": "real"'), "targets"),
-        (TREE.replace("formula 1", "formula 2"), "version 2"),
+        (TREE.replace("formula 1", "formula 3"), "version 3"),
         (TREE.replace("; targets", '; needs: ["absent:f"]\n; targets'), "--import"),
         (TREE.replace("n*", "m*"), "line 4"),
     ],
@@ -110,10 +110,20 @@ def test_the_line_is_least_squares_on_the_terms_that_matter():
 def test_scaled_errors_are_those_of_numpys_line():
     inputs, target = np.split(np.random.default_rng(0).normal(size=(70, 3)), [2], axis=1)
     problem, atoms = pushgp.Problem(inputs, target[:, 0]), "in1 in2 float_mult float_sub 2.0"
-    run = ScaledRun(problem, dialect="clojush", atoms=atoms, population=60, generations=0, seed=0)
+    run = pushgp.Run(
+        problem,
+        objective=lambda plain: ChargeForSize(plain.scaled(), point_cost(problem.rows)),
+        dialect="clojush",
+        atoms=atoms,
+        population=60,
+        generations=0,
+        seed=0,
+    )
     list(run)
     answers = push.run_cases(run.programs(), inputs, "float")
-    for program, found, error in zip(run.programs(), answers, run.population.errors, strict=True):
+    for program, found, error in zip(
+        run.programs(), answers, run.population.total_errors, strict=True
+    ):
         if found.mask.any():
             assert error >= 1e12
             continue

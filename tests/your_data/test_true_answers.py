@@ -207,6 +207,8 @@ def assert_right_or_absent(model, rule, rows):
     """A row may go without an answer only if Push's integers cannot hold the right one."""
     for row, found in zip(rows, model.predict(rows).tolist(), strict=True):
         wanted = rule(*row)
+        if isinstance(wanted, bool) and row[0] == row[1]:
+            continue  # No training row is a tie, so the data cannot tell `>` from `>=`.
         if found is None:
             assert abs(wanted) >= 2**63, (row, model)
         elif isinstance(wanted, float):

@@ -3,15 +3,16 @@
 from typing import Any
 
 from push.errors import PushError
-from pushgp.core.validation import blaming, require_numbers
+from pushgp.core.loop import Loop
+from pushgp.core.validation import blaming
+from pushgp.studies.folders.migration import state_from_format_1
 from pushgp.studies.folders.record import curves_of
-from pushgp.studies.folders.storing import dumps, loads, stored_text
-from pushgp.studies.folders.system import System
+from pushgp.studies.folders.storing import dumps, loads, refuse_paths, stored_text
 
 _ADVICE = "Without that file, the run starts again from its seed"
 
 
-def checkpoint_of(run: System) -> bytes:
+def checkpoint_of(run: Loop) -> bytes:
     return dumps({"identity": _identity(run), "state": run.state()})
 
 
@@ -32,7 +33,7 @@ def _contents(checkpoint: bytes, source: object) -> dict[str, Any]:
     return fields
 
 
-def restore(run: System, checkpoint: bytes, source: object) -> None:
+def restore(run: Loop, checkpoint: bytes, source: object) -> None:
     """Bring a new run to the checkpoint. Errors say that the checkpoint came from `source`."""
     fields = _contents(checkpoint, source)
     identity = _identity(run)
@@ -41,18 +42,20 @@ def restore(run: System, checkpoint: bytes, source: object) -> None:
             if (ours := identity.get(name, theirs)) != theirs:
                 other = f"a run whose {name} is {theirs:.60}, not {ours:.60}"
                 raise PushError(f"{source} is from {other}. {_ADVICE}")
+        refuse_paths(fields["state"].get("changes", {}))
         try:
-            run.restore(fields["state"])
+            is_old = fields.get("format") == 1
+            run.restore(
+                state_from_format_1(fields["state"], run.settings) if is_old else fields["state"]
+            )
         except PushError as error:  # A stored program may not parse, for example.
             raise ValueError(error) from error
-        require_numbers(run.history)
         curves_of(run.history)  # A whole number may be too large for a float.
         if not fields["state"]["history"]:
             raise ValueError("it has no generation")
 
 
-def _identity(run: System) -> dict[str, str]:
+def _identity(run: Loop) -> dict[str, str]:
     """Return everything that must be the same when a run is resumed."""
-    facts = run.settings.as_dict() | {"problem": run.problem.name}
     free = "generations", "workers"
-    return {name: stored_text(value) for name, value in facts.items() if name not in free}
+    return {name: stored_text(value) for name, value in run.identity().items() if name not in free}

@@ -1,7 +1,17 @@
-"""Reading format 1, which named our classes and layouts by their Python import paths."""
+"""Reading format 1.
+
+It named our classes and layouts by their Python import paths, and each kind of run laid out its
+checkpoint in its own way.
+"""
 
 import json
 from typing import Any
+
+import numpy as np
+
+from push.dialects import dialect_named
+from push.dialects.parsing import parse
+from push.saving.portable import to_portable
 
 _STABLE_NAMES = {
     "pushgp.evolution:Run": "pushgp/run",
@@ -26,6 +36,7 @@ _STABLE_NAMES = {
     "pushgp.problems.protocol": "pushgp/functions/psb2",
     "pushgp.operators": "pushgp/functions/operators",
 }
+FORMAT_1 = "format 1"  # It stands for the operator that made an individual, which was not recorded.
 _OPERATORS = "pushgp/functions/operators:"
 
 
@@ -45,10 +56,12 @@ def _upgraded(fields: dict[str, Any]) -> dict[str, Any]:
             return _with_operators_named(pairs)
         case {"system": str(system), "layout": str(layout), "cells": _}:
             return fields | {"system": _stable(system), "layout": _stable(layout)}
-        case {"weights": _, "generations": _, "best": {"program": _}}:
-            return fields | {"hidden_protection": True}  # This is an ACE experiment's formula.
         case {"identity": dict(identity), "state": _}:  # Each of its values is JSON again.
-            return fields | {"identity": {k: from_format_1(text) for k, text in identity.items()}}
+            upgraded = {name: from_format_1(text) for name, text in identity.items()}
+            return fields | {
+                "identity": upgraded,
+                "format": 1,
+            }  # Its state holds arrays, so it waits.
     return fields
 
 
@@ -69,3 +82,73 @@ def _operator_name(key: Any) -> str | None:
 
 def _stable(path: str) -> str:
     return _STABLE_NAMES.get(path, path)
+
+
+def state_from_format_1(state: dict[str, Any], settings: Any) -> dict[str, Any]:
+    """Lay out the state in a checkpoint as a run with these settings now keeps it."""
+    common: dict[str, Any] = {"extras": {}, "changes": {}, "limit": None, "format": 1}
+    if "searches" in state:
+        searches = [
+            search
+            | {
+                "run": search["run"] and state_from_format_1(search["run"], settings),
+                "past": [],
+                "best_attempt": 0,
+            }
+            for search in state["searches"]
+        ]
+        return state | common | {"searches": searches}
+    if "nodes" not in state:  # It is an ACE experiment.
+        return state | common
+    count = len(state["errors"])
+    return {
+        **common,
+        "history": state["history"],
+        "seconds": state["seconds"],
+        "individuals": count * len(state["history"]),
+        "restarting": False,
+        "lineage": None,
+        **(_push_run(state, settings.dialect) if "atoms" in state else _tree_run(state)),
+    }
+
+
+def _push_run(state: dict[str, Any], dialect: str) -> dict[str, Any]:
+    atoms, nodes = to_portable(parse(state["best_genome"], dialect).nodes, dialect_named(dialect))
+    return {
+        "representation": {},
+        "sampler": {"pool": state["pool"], "solved": state["pool_solved"]},
+        "population": _population(
+            {"atoms": state["atoms"], "nodes": state["nodes"]}, len(state["errors"])
+        ),
+        "best": _best(
+            {"atoms": atoms, "nodes": nodes}, state["best_error"], state["counterexamples"]
+        ),
+    }
+
+
+def _tree_run(state: dict[str, Any]) -> dict[str, Any]:
+    nodes, error = state["best"]
+    return {
+        "representation": {"weights": state["weights"], "success_rates": state["success_rates"]},
+        "sampler": None,
+        "population": _population(state["nodes"], len(state["errors"])),
+        "best": _best(nodes, error, np.zeros(0, np.int64)),
+    }
+
+
+def _population(genomes: Any, count: int) -> dict[str, Any]:
+    """Give a population with no known parents, and with no errors, so that it is scored again."""
+    unknown = dict.fromkeys(("made_by", "sample", "totals", "by_case"))
+    parents = np.zeros((count, 2), np.int64)
+    return unknown | {
+        "genomes": genomes,
+        "parents": parents,
+        "operator_names": [FORMAT_1],
+        "seed": 0,
+        "told": False,
+    }
+
+
+def _best(genome: Any, error: float, counterexamples: Any) -> dict[str, Any]:
+    origin = {"generation": 0, "place": 0, "parents": [], "operator": FORMAT_1, "told": False}
+    return origin | {"genome": genome, "error": error, "counterexamples": counterexamples}

@@ -1,16 +1,18 @@
 """The plan of which runs to make, which is all that a run folder needs to make them again."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from push.errors import PushError, whole_number
 from pushgp.core.configuration import plain_name
+from pushgp.core.loop import Loop
 from pushgp.core.validation import blaming
+from pushgp.stored_names import find_stored
 from pushgp.studies.folders.storing import refuse_paths, stored_name, stored_text
-from pushgp.studies.folders.system import PUSHGP, System, import_system
 
+PUSHGP = "pushgp/run"
 STANDARD = "pushgp/layout/standard"
 MAX_RUNS = 1_000_000
 MAX_SEED = 2**63 - 1
@@ -78,7 +80,7 @@ class Plan:
         """Return a run's settings, with its seed."""
         return self.cell(number).settings | {"seed": self.seed + number // len(self.cells)}
 
-    def start(self, number: int, workers: int | None) -> System:
+    def start(self, number: int, workers: int | None) -> Loop:
         """Return a run that is ready for its first generation."""
         with blaming("the stored plan"):  # A new plan's rows have each been started before.
             problem = self.problems[self.cell(number).problem]
@@ -133,12 +135,19 @@ class Plan:
         return checked_cell(self.system, self.problems, problem, settings).resolved
 
 
+def import_system(name: str) -> Callable[..., Loop]:
+    """Return what makes a run from a problem and settings, given its stable name."""
+    if "/" in name.partition("/")[2] or not callable(found := find_stored(name)):
+        raise PushError(f"{name!r} is not a GP system")
+    return found
+
+
 def checked_cell(system: str, problems: list[Any], index: int, settings: Mapping[str, Any]) -> Cell:
     """Return a row whose settings the system accepts, so that no study stops halfway through."""
     return cell_of(import_system(system)(problems[index], **settings), index, settings)
 
 
-def cell_of(run: System, problem: int, given: Mapping[str, Any]) -> Cell:
+def cell_of(run: Loop, problem: int, given: Mapping[str, Any]) -> Cell:
     """Return the row that repeats a run, from the settings that the run was given."""
     resolved = _row_settings(run.settings.as_dict())
     settings = _self_contained(_row_settings(given), resolved)

@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from pushgp.studies.folders.system import System
+from pushgp.core.loop import Loop
 
 Curve = NDArray[np.float64]
 
@@ -42,7 +42,7 @@ class Record:
     extras: Any = field(default=None, repr=False)
 
     @classmethod
-    def of(cls, number: int, run: System, result: Any) -> "Record":
+    def of(cls, number: int, run: Loop, result: Any) -> "Record":
         curves = curves_of(run.history)
         summary = result.summary()
         succeeded_at = None

@@ -1,31 +1,30 @@
 """One run in this process, with a log line for each generation and a checkpoint now and then."""
 
 import logging
-import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
-from dataclasses import replace
 from typing import Any
 
 from push.errors import PushError
-from push.saving import program_file
-from pushgp.core.result import Interrupted, Result
-from pushgp.studies.folders.best_files import RESULT, save_result
-from pushgp.studies.folders.checkpoints import checkpoint_of, generation_of, restore
+from pushgp.core.loop import Loop
+from pushgp.core.result import Interrupted
+from pushgp.studies.folders.best_files import RESULT
+from pushgp.studies.folders.checkpoints import generation_of, restore
 from pushgp.studies.folders.folder import Folder, Place
-from pushgp.studies.folders.plan import Plan, cell_of
-from pushgp.studies.folders.record import Record, json_line
-from pushgp.studies.folders.system import System, import_system
-
-LOG = "log.jsonl"
-CHECKPOINT = "checkpoint.npz"
-CHECKPOINT_SECONDS = 5.0
-_WORK_PER_SAVE = 20  # A large run saves less often, so that saving takes at most 5% of its time.
+from pushgp.studies.folders.plan import Plan, cell_of, import_system
+from pushgp.studies.folders.record import Record
+from pushgp.studies.running.observers import (
+    CHECKPOINT,
+    Checkpoints,
+    Log,
+    ProgressBar,
+    save_result_so_far,
+)
 
 _log = logging.getLogger("pushgp")
 
 
-def begin(system: str, layout: str, problem: Any, given: Mapping[str, Any]) -> tuple[System, Plan]:
+def begin(system: str, layout: str, problem: Any, given: Mapping[str, Any]) -> tuple[Loop, Plan]:
     """Return a new run, and the plan that repeats it."""
     run = import_system(system)(problem, **given)
     cell = cell_of(run, 0, given)
@@ -34,28 +33,55 @@ def begin(system: str, layout: str, problem: Any, given: Mapping[str, Any]) -> t
 
 
 def complete(
-    system: str, layout: str, problem: Any, given: Mapping[str, Any], out: Place | None
+    system: str,
+    layout: str,
+    problem: Any,
+    given: Mapping[str, Any],
+    out: Place | None,
+    progress: bool = False,
 ) -> Any:
-    """Make a whole run and return its result. It is kept in the new folder `out`, if any."""
-    run, plan = begin(system, layout, problem, given)
+    """Make a whole run and return its result. It is kept in the new folder `out`, if any.
+
+    A callback that is given as a function, and not by name, belongs to this call and is not stored.
+    """
+    settings = dict(given)
+    callback = settings.pop("callback") if callable(settings.get("callback")) else None
+    run, plan = begin(system, layout, problem, settings)
     folder = None if out is None else Folder(out)
     with folder.created(plan) if folder else nullcontext():
-        return finish(run, folder)
+        return finish(run, folder, callback, progress)
 
 
-def finish(run: System, folder: Folder | None) -> Any:
+def finish(
+    run: Loop,
+    folder: Folder | None,
+    callback: Callable[[Any], object] | None = None,
+    progress: bool = False,
+) -> Any:
     """Finish a run and return its result. Ctrl-C raises `Interrupted`, with the result so far."""
     try:
-        for _ in kept(run, folder):
-            pass
+        with ProgressBar() if progress else nullcontext() as bar:
+            if callback:
+                run.observe(callback)
+            if bar:
+                run.observe(bar)
+            keep_in(folder, run)
+            for _ in run:
+                pass
     except KeyboardInterrupt:
         if run.history:
-            raise Interrupted(conclude(run, folder)) from None
+            raise Interrupted(save_result_so_far(run, folder)) from None
         raise
-    return conclude(run, folder)
+    return save_result_so_far(run, folder)
 
 
-def restored(plan: Plan, folder: Folder, workers: int | None, cluster: str | None = None) -> System:
+def restored(
+    plan: Plan,
+    folder: Folder,
+    workers: int | None,
+    cluster: str | None = None,
+    max_seconds: float | None = None,
+) -> Loop:
     """Return the folder's run as of its checkpoint or, without one, from its seed."""
     if cluster is not None:
         raise PushError(f"{folder.path} holds one run, which goes on here; leave out the cluster")
@@ -63,6 +89,10 @@ def restored(plan: Plan, folder: Folder, workers: int | None, cluster: str | Non
     run = plan.start(0, workers)
     if (checkpoint := folder.read(CHECKPOINT)) is not None:
         restore(run, checkpoint, folder.path / CHECKPOINT)
+    if max_seconds is not None:
+        run.update(max_seconds=max_seconds, generations=run.settings.generations)
+    elif run.settings.max_seconds is not None and run.seconds >= run.settings.max_seconds:
+        _log.warning("Note: the run has used up its time. To go on, give a higher --max-seconds.")
     folder.revise(plan)
     return run
 
@@ -84,39 +114,8 @@ def _keeping_progress(plan: Plan, folder: Folder) -> Plan:
     return plan.with_limit(last)
 
 
-def kept(run: System, folder: Folder | None) -> Iterator[Any]:
-    """Yield the run's generations, writing each to the folder first."""
-    if folder is None:
-        yield from run
-        return
-    folder.write({LOG: "".join(map(json_line, run.history))})
-    due = time.monotonic() + CHECKPOINT_SECONDS
-    for generation in run:
-        folder.append(LOG, json_line(generation))
-        if (now := time.monotonic()) >= due:
-            folder.write({CHECKPOINT: checkpoint_of(run)})
-            conclude(run, folder)
-            due = now + max(CHECKPOINT_SECONDS, _WORK_PER_SAVE * (time.monotonic() - now))
-        yield generation
-    folder.write({CHECKPOINT: checkpoint_of(run)})
-
-
-def conclude(run: System, folder: Folder | None) -> Any:
-    """Return the result so far, and write it to the folder.
-
-    This is safe after Ctrl-C has cut a generation short, whereas a checkpoint is not.
-    """
-    result = run.result()
+def keep_in(folder: Folder | None, run: Loop) -> None:
+    """Have the run write its log and its checkpoints to the folder from now on."""
     if folder is not None:
-        record = replace(Record.of(0, run, result), curves={})  # The log has the curves.
-        save_result(folder, record, result_files(result))
-    return result
-
-
-def result_files(result: Any) -> dict[str, str]:
-    """Return the best program as text, and whatever else the system saves beside it."""
-    if hasattr(result, "files"):
-        return result.files()
-    if not isinstance(result, Result):
-        return {"best.txt": result.summary()["program"] + "\n"}
-    return {"best.push": program_file.dumps(result.program, result.options)}
+        run.observe(Log(run, folder))
+        run.observe(Checkpoints(folder))

@@ -7,11 +7,11 @@ from importlib.metadata import version
 from typing import Any, NamedTuple
 
 from push.errors import PushError
+from pushgp.core.loop import Loop
 from pushgp.studies.folders.checkpoints import checkpoint_of, restore
+from pushgp.studies.folders.plan import import_system
 from pushgp.studies.folders.record import Record
 from pushgp.studies.folders.storing import find_function, loads
-from pushgp.studies.folders.system import System, import_system
-from pushgp.studies.running.single import result_files
 
 TASK_SECONDS = 30.0
 
@@ -29,7 +29,7 @@ def checkpoint_name(number: int | str) -> str:
 
 
 def run_task(
-    run: System,
+    run: Loop,
     number: int,
     checkpoint: bytes | None,
     seconds: float,
@@ -48,7 +48,7 @@ def run_task(
     except PushError as error:
         raise PushError(f"{run.problem.name}, seed {run.settings.seed}: {error}") from error
     result = run.result()
-    return TaskResult(Record.of(number, run, result), result_files(result))
+    return TaskResult(Record.of(number, run, result), result.files())
 
 
 def run_sent_task(

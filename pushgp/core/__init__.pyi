@@ -1,0 +1,13 @@
+from .best import Individual as Individual
+from .loop import Observer as Observer
+from .objective import ChargeForSize as ChargeForSize
+from .objective import Objective as Objective
+from .objective import Scores as Scores
+from .population import Population as Population
+from .representation import Offspring as Offspring
+from .representation import Representation as Representation
+from .result import Generation as Generation
+from .result import Result as Result
+from .run import Parts as Parts
+from .run import Run as Run
+from .settings import Settings as Settings

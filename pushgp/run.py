@@ -1,0 +1,127 @@
+"""PushGP on the core: the run that evolves Push programs, and its result."""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from push.dialects import Dialect, dialect_named
+from push.dialects.atoms import Atoms
+from push.errors import PushError
+from push.language.options import Options
+from push.language.program import Program
+from push.language.state import State
+from push.plumbing.importing import import_name
+from push.runtime import running
+from push.saving import program_file
+from pushgp import core
+from pushgp.core.objective import FitnessFunction, Objective
+from pushgp.core.run import Parts
+from pushgp.evaluation.evaluator import Evaluator
+from pushgp.presets import resolve
+from pushgp.problems import problem_named
+from pushgp.problems.atoms import check_outputs
+from pushgp.problems.problem import Problem
+from pushgp.settings import Settings
+from pushgp.variation.representation import PushRepresentation
+from pushgp.variation.seeds import dialect_of_seeds
+
+_atoms = lru_cache(maxsize=16)(Atoms)
+_NO_PROBLEM = Problem(
+    error=NotImplementedError, name="custom"
+)  # its errors all come through `tell`
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(core.Result):
+    """The best program of a run: the first to reach the lowest error, simplified if that was asked."""
+
+    program: Program
+    options: dict[str, Any] = field(repr=False)  # for `push.run`, to run it as it was evolved
+
+    def run(self, inputs: Sequence[Any] = ()) -> State:
+        """Run the program on some inputs, under the limits that it evolved with."""
+        return running.run(self.program, inputs, **self.options)
+
+    def files(self) -> dict[str, str]:
+        return {"best.push": program_file.dumps(self.program, self.options)}
+
+
+class Run(core.Run):
+    """A run of PushGP. Iterate it, or drive it yourself with `ask`, `score` and `tell`.
+
+    Args:
+        problem: A built-in problem's name, `module:name`, a `Problem`, a list of `(inputs, output)`
+            cases, or a function from a program to its errors. Leave it out if all the errors will
+            come through `tell`.
+        objective: A function that is given the problem's `Objective`, and returns the one to use
+            in its place, such as `lambda plain: ChargeForSize(plain, 0.01)`.
+        **settings: Any of `Settings`.
+    """
+
+    settings_class = Settings
+
+    def __init__(
+        self,
+        problem: Any = None,
+        *,
+        objective: Callable[[Any], Objective] | None = None,
+        **settings: Any,
+    ) -> None:
+        self._start(_NO_PROBLEM if problem is None else problem, settings, objective)
+
+    def assemble(self, problem: Any, given: Mapping[str, Any], before: Parts | None) -> Parts:
+        is_same_problem = before is not None and problem is before.problem
+        problem = as_problem(problem)
+        if before:
+            given = {**given, "dialect": before.settings.dialect, "genome": before.settings.genome}
+        elif "dialect" not in given and "atoms" not in given:
+            seeds = (
+                Settings.of({"initial": given.get("initial")}).initial if "initial" in given else ()
+            )
+            given = Settings.named({**given, "dialect": dialect_of_seeds(seeds or ())})
+        settings = resolve(problem, given)
+        assert settings.dialect and settings.atoms is not None and settings.seed is not None
+        problem = problem if is_same_problem else problem.for_seed(settings.seed)
+        atoms = _atoms(settings.atoms, settings.dialect)
+        check_outputs(problem, atoms, settings.push_inputs)
+        representation = PushRepresentation(settings, atoms)
+        options = settings.options(atoms.instructions)
+        if before and is_same_problem and options == self.options:
+            objective = before.objective
+        elif problem.has_cases:
+            objective = Evaluator(problem, representation.dialect, options)
+        elif problem is _NO_PROBLEM:
+            objective = Objective()
+        else:
+            objective = FitnessFunction(problem.error, representation.program)
+        self._options = options
+        return Parts(problem, settings, representation, objective)
+
+    @property
+    def dialect(self) -> Dialect:
+        """The dialect that the programs are in."""
+        return dialect_named(self.settings.dialect)
+
+    @property
+    def options(self) -> Options:
+        """The options and limits that the programs run under."""
+        return self._options
+
+    def result(self) -> Result:
+        """Give the outcome so far. Once the run has finished, the program is simplified."""
+        return Result(**vars(super().result()), options=dict(vars(self.options)))
+
+
+def as_problem(problem: Any, error: Any = None) -> Problem:
+    """Turn whatever `evolve` accepts into a `Problem`, with `error` in place of its own if given."""
+    if isinstance(problem, str):
+        problem = import_name(problem) if ":" in problem else problem_named(problem)
+    if isinstance(problem, Problem):
+        return problem if error is None else dataclasses.replace(problem, error=error)
+    if isinstance(problem, Iterable):
+        return Problem.from_cases(problem, error=error)
+    if (problem is None) == (error is None):
+        raise PushError("give a problem's name, a list of cases, or one error function of programs")
+    return Problem(error=problem or error)
