@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cgp.adaptation.distribution import count_pairs, normalised, updated
 from cgp.constraints.sets import MutationSets, Weights
 from cgp.constraints.writing import interface_file
-from cgp.learn.tasks import sampled_problem, usual_settings
+from cgp.learn.table_problems import sampled_problem, usual_settings
 from cgp.operators.checking import checked_weights
 from cgp.problems import Problem
 from cgp.result import Result
@@ -21,10 +21,10 @@ from cgp.trees.protection import from_format_1
 from push.language.rng import subkey
 from pushgp.core.loop import Loop
 from pushgp.learn.examples import Examples
-from pushgp.studies.folders.plan import Cell, Plan
+from pushgp.studies.folders.plan import PlannedRow, StudyPlan
 from pushgp.studies.folders.record import Record
 from pushgp.studies.layout import mean
-from pushgp.studies.outcome import carry_out
+from pushgp.studies.outcome import run_study
 
 
 @dataclass(frozen=True)
@@ -177,13 +177,13 @@ class Ace(Loop):
         if self.history:
             settings["constraints"] = interface_file(self.sets, self.weights)
         cells, seed = (
-            [Cell({}, 0, settings, settings)],
+            [PlannedRow({}, 0, settings, settings)],
             subkey(self.seed, len(self.history)) % 2**62,
         )
-        plan = Plan(
+        plan = StudyPlan(
             "runs", "ace", [self._given_problem], cells, seed, self.settings.runs, system=_TRIAL
         )
-        return carry_out(plan, None, self.settings.workers, self._cluster).records
+        return run_study(plan, None, self.settings.workers, self._cluster).records
 
     def _learn(self, records: list[Record]) -> Iteration:
         settings, summaries = self.settings, [record.summary for record in records]

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from cgp.constraints.rules import loaded
-from cgp.learn import LEARNER
-from cgp.learn.tasks import input_labels, problem_of
+from cgp.learn import TABLE_RUN
+from cgp.learn.table_problems import input_labels, problem_of
 from cgp.objective import score_trees
 from cgp.operators.checking import depths
 from cgp.problems import Problem, as_problem
@@ -22,9 +22,9 @@ from pushgp.core.configuration import merged
 from pushgp.core.user_functions import Errors
 from pushgp.learn import LAYOUT
 from pushgp.learn.examples import Examples
-from pushgp.learn.learner import Learnt
-from pushgp.learn.naming import is_table, take_examples
-from pushgp.studies.folders.folder import Place
+from pushgp.learn.table_options import is_table, take_examples
+from pushgp.learn.table_run import TableResult
+from pushgp.studies.folders.folder import FilePath
 from pushgp.studies.running import single
 
 
@@ -32,12 +32,12 @@ def evolve(
     problem: Any,
     *,
     error: Any = None,
-    test: Iterable[Any] | Place | None = None,
-    config: Place | None = None,
-    out: Place | None = None,
+    test: Iterable[Any] | FilePath | None = None,
+    config: FilePath | None = None,
+    out: FilePath | None = None,
     progress: bool = False,
     **settings: Any,
-) -> Result | Learnt:
+) -> Result | TableResult:
     """Evolve a tree.
 
     Args:
@@ -60,7 +60,7 @@ def evolve(
             raise PushError("error goes with a problem; a table's types decide its error")
         given = loaded(merged(config, settings | {"test": test}))
         examples = take_examples(problem, given, "functions")
-        return single.complete(LEARNER, LAYOUT, examples, given, out, progress)
+        return single.complete(TABLE_RUN, LAYOUT, examples, given, out, progress)
     given = Settings.named(loaded(merged(config, settings)))
     if error is not None:
         problem = dataclasses.replace(as_problem(problem), error=error)
@@ -72,8 +72,8 @@ def evolve(
 def ace(
     problem: Any,
     *,
-    config: Place | None = None,
-    out: Place | None = None,
+    config: FilePath | None = None,
+    out: FilePath | None = None,
     progress: bool = False,
     **settings: Any,
 ) -> Result:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cgp.catalogue import PROBLEMS
+from cgp.built_in_problems import PROBLEMS
 from cgp.constraints.rules import as_constraints
 from cgp.trees.evaluation import METRICS, Evaluator, as_columns, new_evaluator
 from cgp.trees.formula import Tree, as_rows, column_names, input_rows
@@ -22,7 +22,7 @@ from push.language.options import split_entries
 from push.plumbing.importing import import_name
 from pushgp.core.configuration import choice
 from pushgp.evaluation.scaling import fit_line
-from pushgp.learn.naming import is_table
+from pushgp.learn.table_options import is_table
 from pushgp.problems.problem import unzipped
 from pushgp.problems.tolerance import Floats, Precision
 

@@ -2,7 +2,7 @@
 
 NAMES = {
     "cgp/run": "cgp.run:Run",
-    "cgp/table-run": "cgp.learn.searches:TreeLearner",
+    "cgp/table-run": "cgp.learn.searches:TreeTableRun",
     "cgp/ace": "cgp.ace_experiment:Ace",
     "cgp/ace-trial": "cgp.ace_experiment:trial",
     "cgp/read-formula": "cgp.learn.model:loads",

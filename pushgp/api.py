@@ -12,16 +12,16 @@ from pushgp import core
 from pushgp.core.configuration import merged
 from pushgp.core.user_functions import Errors
 from pushgp.core.validation_cases import ValidationCases
-from pushgp.learn import LAYOUT, LEARNER
+from pushgp.learn import LAYOUT, TABLE_RUN
 from pushgp.learn.examples import Examples
-from pushgp.learn.learner import Learnt
-from pushgp.learn.naming import is_table, take_examples
 from pushgp.learn.synthesis import exact_problem
+from pushgp.learn.table_options import is_table, take_examples
+from pushgp.learn.table_run import TableResult
 from pushgp.run import Result, Run, as_problem
 from pushgp.settings import Settings
-from pushgp.studies.folders.folder import Folder, Place
+from pushgp.studies.folders.folder import FilePath, Folder
 from pushgp.studies.folders.plan import PUSHGP, STANDARD
-from pushgp.studies.outcome import carry_on, refuse_more_time
+from pushgp.studies.outcome import refuse_more_time, resume_study
 from pushgp.studies.running import single
 from pushgp.studies.running.pools import pool_for
 from pushgp.studies.running.progress import progress_bar
@@ -35,12 +35,12 @@ def evolve(
     *,
     cases: Iterable[Any] | None = None,
     error: Any = None,
-    test: Iterable[Any] | Place | None = None,
-    config: Place | None = None,
-    out: Place | None = None,
+    test: Iterable[Any] | FilePath | None = None,
+    config: FilePath | None = None,
+    out: FilePath | None = None,
     progress: bool = False,
     **settings: Any,
-) -> Result | Learnt:
+) -> Result | TableResult:
     """Evolve a Push program.
 
     Args:
@@ -67,7 +67,7 @@ def evolve(
             raise PushError("error goes with cases; a table's types decide its error")
         given = merged(config, settings | {"test": test})
         examples = take_examples(problem, given, "fit")
-        return single.complete(LEARNER, LAYOUT, examples, given, out, progress)
+        return single.complete(TABLE_RUN, LAYOUT, examples, given, out, progress)
     given = Settings.named(merged(config, settings))
     if not isinstance(problem, str) or error is not None:  # a name is stored as it is
         problem = as_problem(cases if problem is None else problem, error)
@@ -77,13 +77,13 @@ def evolve(
 
 
 def resume(
-    out: Place,
+    out: FilePath,
     generations: int | None = None,
     workers: int | None = None,
     cluster: str | None = None,
     *,
     max_seconds: float | None = None,
-    imports: Iterable[Place] | Place = (),
+    imports: Iterable[FilePath] | FilePath = (),
     callback: Callable[[Any], object] | None = None,
     progress: bool = False,
 ) -> Any:
@@ -114,7 +114,7 @@ def resume(
             closing(pool_for(plan, workers, cluster)) as pool,
             progress_bar(plan.total) if progress else nullcontext() as bar,
         ):
-            return carry_on(plan, folder, pool, bar.update if bar else None)
+            return resume_study(plan, folder, pool, bar.update if bar else None)
 
 
 def score(

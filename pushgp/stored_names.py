@@ -17,7 +17,7 @@ from push.errors import PushError
 
 NAMES = {
     "pushgp/run": "pushgp.run:Run",
-    "pushgp/table-run": "pushgp.learn.choice:PushLearner",
+    "pushgp/table-run": "pushgp.learn.push_table_run:PushTableRun",
     "pushgp/layout/standard": "pushgp.studies.standard:LAYOUT",
     "pushgp/layout/size-fair": "pushgp.studies.size_fair:LAYOUT",
     "pushgp/layout/table": "pushgp.studies.table_layout:LAYOUT",
@@ -30,7 +30,7 @@ NAMES = {
     "pushgp/functions/lexicase": "pushgp.core.selection.lexicase_selection",
     "pushgp/functions/roulette": "pushgp.core.selection.roulette_selection",
     "pushgp/functions/tournament": "pushgp.core.selection.tournament_selection",
-    "pushgp/functions/psb2": "pushgp.problems.protocol",
+    "pushgp/functions/psb2": "pushgp.problems.psb2_protocol",
 }
 
 

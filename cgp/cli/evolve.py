@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from cgp.constraints.rules import Constraints, loaded
-from cgp.learn import LEARNER
+from cgp.learn import TABLE_RUN
 from cgp.settings import AceSettings, Settings
 from cgp.studies import ACE, ACE_LAYOUT, RUN, STANDARD
 from push.plumbing.commands import INTERRUPTED, AsJson, Imports
@@ -34,7 +34,7 @@ Functions = Annotated[
 
 def problems() -> None:
     """List the built-in problems."""
-    from cgp.catalogue import PROBLEMS
+    from cgp.built_in_problems import PROBLEMS
 
     for name, description in PROBLEMS.descriptions.items():
         print(f"{name:15} {description}")
@@ -52,7 +52,7 @@ def check(
     """Print the mutation sets that constraints give, and explain what was removed."""
     from cgp.constraints.sets import MutationSets
     from cgp.constraints.writing import account, members
-    from cgp.learn.tasks import sampled_problem
+    from cgp.learn.table_problems import sampled_problem
     from cgp.problems import as_problem
 
     given = Constraints(text=read_text(constraints), source=str(constraints))
@@ -83,13 +83,13 @@ def evolve(
 ) -> None:
     """Evolve a tree for a problem, or for a table of your own."""
     from cgp.problems import as_problem
-    from pushgp.cli.driver import Performer
+    from pushgp.cli.driver import Driver
 
-    performer = Performer(out, cluster, as_json)
+    driver = Driver(out, cluster, as_json)
     if examples := examples_named(problem, as_problem, target, type, test, None, functions, sheet):
-        performer.evolve(examples, loaded(settings), runs, until_solved, LEARNER, LAYOUT)
+        driver.evolve(examples, loaded(settings), runs, until_solved, TABLE_RUN, LAYOUT)
     else:
-        performer.evolve(problem, loaded(settings), runs, until_solved, RUN, STANDARD)
+        driver.evolve(problem, loaded(settings), runs, until_solved, RUN, STANDARD)
 
 
 @with_settings(AceSettings)
@@ -117,7 +117,7 @@ def ace(
 
     examples = examples_named(problem, as_problem, target, type, test, None, functions, sheet)
     experiment: Any
-    experiment, plan = single.begin(ACE, ACE_LAYOUT, examples or problem, loaded(settings))
+    experiment, plan = single.start_run(ACE, ACE_LAYOUT, examples or problem, loaded(settings))
     experiment.use_cluster(cluster)
     layout = find_stored(plan.layout)
     folder = None if out is None else Folder(out)

@@ -1,3 +1,3 @@
 """From a user's table to a formula, on the means of `pushgp.learn`."""
 
-LEARNER = "cgp/table-run"  # as run folders name it
+TABLE_RUN = "cgp/table-run"  # as run folders name it

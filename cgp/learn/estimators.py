@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from cgp.learn.searches import TreeLearner
+from cgp.learn.searches import TreeTableRun
 from pushgp.learn.estimators import Regressor
 
 
@@ -12,7 +12,7 @@ from pushgp.learn.estimators import Regressor
 class CGPRegressor(Regressor):
     """Symbolic regression with a tree, under constraints if given. See docs/estimators.md."""
 
-    _learner = TreeLearner
+    _table_run = TreeTableRun
 
     population: int = 1000
     generations: int = 100

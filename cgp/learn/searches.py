@@ -10,7 +10,7 @@ import numpy as np
 
 from cgp.constraints.writing import interface_file
 from cgp.learn.model import TreeModel, giving
-from cgp.learn.tasks import (
+from cgp.learn.table_problems import (
     BOOLEAN_ROWS,
     SCORED_ROWS,
     input_labels,
@@ -27,18 +27,18 @@ from cgp.trees.functions import NUMERIC
 from cgp.trees.protection import protected_for
 from pushgp.core.objective import ChargeForSize
 from pushgp.learn.examples import Rows
-from pushgp.learn.learner import Learner, Learnt
 from pushgp.learn.linear import Floats, Line, point_cost
 from pushgp.learn.regression import EVOLVED, MOST_ROWS, Bounds, Regression
 from pushgp.learn.search import Search
+from pushgp.learn.table_run import TableResult, TableRun
 
 _NEAR = 30  # nodes after one, among which its replacement is sought
 
 
-class TreeLearner(Learner):
+class TreeTableRun(TableRun):
     settings_class = Settings
 
-    def result(self) -> Learnt:
+    def result(self) -> TableResult:
         sets, weights = self.searches[0].run.sets, self.searches[0].run.weights
         return replace(
             super().result(),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from cgp.learn import LEARNER
+from cgp.learn import TABLE_RUN
 from cgp.studies import RUN, STANDARD
 from pushgp.studies import study
 
@@ -19,5 +19,5 @@ class Study(study.Study):
     system: str = RUN
     layout: str = STANDARD
 
-    table_systems: ClassVar[Mapping[str, str]] = {RUN: LEARNER}
+    table_systems: ClassVar[Mapping[str, str]] = {RUN: TABLE_RUN}
     table_options: ClassVar[tuple[str, ...]] = ("target", "type", "test", "sheet", "functions")

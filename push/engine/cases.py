@@ -40,7 +40,7 @@ class Cases:
     def blocks(self) -> int:
         return -(-len(self) // LANES)
 
-    def cell_of(self, job: int) -> int:
+    def planned_row(self, job: int) -> int:
         """Return the index of a job's first answer in a flat [program, case] table."""
         return job // self.blocks * len(self) + job % self.blocks * LANES
 

@@ -191,7 +191,7 @@ def _answer(
             for first in range(jobs.start, jobs.stop, _LEAST_JOBS):
                 batch = range(first, min(first + _LEAST_JOBS, jobs.stop))
                 runner.answer(nodes, roots, batch, own)
-                span = slice(*(cases.cell_of(job) for job in (batch.start, batch.stop)))
+                span = slice(*(cases.planned_row(job) for job in (batch.start, batch.stop)))
                 values = unpack(own.words.reshape(-1)[span], own.stack, own.items)
                 objects[span] = np.fromiter(values, object, len(values))
 

@@ -18,10 +18,10 @@ from pushgp.cli.showing import show_result, show_summary, show_tables
 from pushgp.core.loop import Loop
 from pushgp.studies.folders.folder import Folder
 from pushgp.studies.folders.manifest import versions
-from pushgp.studies.folders.plan import MAX_RUNS, PUSHGP, STANDARD, Plan
+from pushgp.studies.folders.plan import MAX_RUNS, PUSHGP, STANDARD, StudyPlan
 from pushgp.studies.folders.record import Record
 from pushgp.studies.layout import import_layout
-from pushgp.studies.outcome import Outcome, carry_on, carry_out, refuse_more_time
+from pushgp.studies.outcome import Outcome, refuse_more_time, resume_study, run_study
 from pushgp.studies.running import single
 from pushgp.studies.running.batch import Watcher
 from pushgp.studies.running.observers import save_result_so_far
@@ -31,7 +31,7 @@ from pushgp.studies.study import Study
 
 
 @dataclasses.dataclass(frozen=True)
-class Performer:
+class Driver:
     """The flags that say where runs are made and kept, and how they are shown."""
 
     out: Path | None = None
@@ -49,12 +49,12 @@ class Performer:
     ) -> None:
         """Make one run, with a line for each generation, or several with consecutive seeds."""
         runs = whole_number("runs", 1 if runs is None else runs, 1, MAX_RUNS)
-        run, plan = single.begin(system, layout, problem, settings)
+        run, plan = single.start_run(system, layout, problem, settings)
         several = dataclasses.replace(plan, kind="runs", runs=runs, until_solved=until_solved)
         workers = run.settings.workers
         if self.cluster is not None or (runs > 1 and (self.out or not until_solved)):
             with self._watching(several) as watch:
-                outcome = carry_out(several, self.out, workers, self.cluster, watch)
+                outcome = run_study(several, self.out, workers, self.cluster, watch)
             self._show(outcome)
             return
         folder = None if self.out is None else Folder(self.out)
@@ -67,7 +67,7 @@ class Performer:
         """Make a study's runs, and show its tables."""
         plan = study.plan()
         with self._watching(plan) as watch:
-            outcome = carry_out(plan, self.out, study.settings.get("workers"), self.cluster, watch)
+            outcome = run_study(plan, self.out, study.settings.get("workers"), self.cluster, watch)
         self._show(outcome)
 
     def resume(
@@ -90,10 +90,10 @@ class Performer:
                 return
             refuse_more_time(max_seconds)
             with self._watching(plan) as watch, closing(pool_for(plan, workers, self.cluster)) as p:
-                outcome = carry_on(plan, folder, p, watch)
+                outcome = resume_study(plan, folder, p, watch)
         self._show(outcome)
 
-    def _follow(self, run: Loop, plan: Plan, folder: Folder | None) -> bool:
+    def _follow(self, run: Loop, plan: StudyPlan, folder: Folder | None) -> bool:
         """Show a run as it goes, and say whether it solved its problem."""
         layout = import_layout(plan.layout)
         try:
@@ -117,7 +117,7 @@ class Performer:
         return result.summary()["solved"]
 
     @contextmanager
-    def _watching(self, plan: Plan) -> Iterator[Watcher]:
+    def _watching(self, plan: StudyPlan) -> Iterator[Watcher]:
         """Show a progress bar and, unless it is a study, each result in the order of seeds."""
         typer.echo(f"{plan.name}: {plan.extent}", err=True)
         shown = 0

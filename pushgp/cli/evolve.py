@@ -7,7 +7,7 @@ import typer
 from push.plumbing.commands import AsJson, Imports
 from pushgp.cli.flags import Cluster, Out, Runs, UntilSolved, with_settings
 from pushgp.cli.tables import Fit, SheetName, Targets, Test, Types, examples_named
-from pushgp.learn import LAYOUT, LEARNER
+from pushgp.learn import LAYOUT, TABLE_RUN
 from pushgp.problems import descriptions
 from pushgp.settings import Settings
 
@@ -40,11 +40,11 @@ def evolve(
     as_json: AsJson = False,
 ) -> None:
     """Evolve a program for a problem, or for a table of your own."""
-    from pushgp.cli.driver import Performer
+    from pushgp.cli.driver import Driver
     from pushgp.run import as_problem
 
-    performer = Performer(out, cluster, as_json)
+    driver = Driver(out, cluster, as_json)
     if examples := examples_named(problem, as_problem, target, type, test, fit, sheet=sheet):
-        performer.evolve(examples, settings, runs, until_solved, LEARNER, LAYOUT)
+        driver.evolve(examples, settings, runs, until_solved, TABLE_RUN, LAYOUT)
     else:
-        performer.evolve(problem, settings, runs, until_solved)
+        driver.evolve(problem, settings, runs, until_solved)

@@ -43,9 +43,9 @@ def resume(
 
     If the runs use your own code, name its modules with --import. Nothing else is imported.
     """
-    from pushgp.cli.driver import Performer
+    from pushgp.cli.driver import Driver
 
-    Performer(directory, cluster, as_json).resume(generations, workers, max_seconds)
+    Driver(directory, cluster, as_json).resume(generations, workers, max_seconds)
 
 
 def report(directory: Directory, baseline: Baseline = None) -> None:

@@ -52,11 +52,11 @@ def study_command(
         **own: Any,
     ) -> None:
         """Run a grid of problems, settings and seeds, and print tables that compare its rows."""
-        from pushgp.cli.driver import Performer
+        from pushgp.cli.driver import Driver
 
         flags = {"baseline": baseline, "target": target, "type": type, "test": test, "sheet": sheet}
         chosen = _study_named(name, study_class, built_in)
-        Performer(out, cluster, as_json).study(
+        Driver(out, cluster, as_json).study(
             chosen.changed(problems, runs, **settings, **flags, **own)
         )
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from push.errors import PushError
-from pushgp.learn.naming import examples_in, is_table
+from pushgp.learn.table_options import examples_in, is_table
 
 if TYPE_CHECKING:
     from pushgp.learn.examples import Examples

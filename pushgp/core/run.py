@@ -15,10 +15,10 @@ from pushgp.core.keys import Rng
 from pushgp.core.lineage import Lineage
 from pushgp.core.loop import Loop, Observer
 from pushgp.core.metrics import measure
+from pushgp.core.next_generation import bred_generation, random_generation
 from pushgp.core.objective import Batch, Cases, Objective, Scores
 from pushgp.core.population import Items, Population
 from pushgp.core.representation import Item, Offspring, Representation
-from pushgp.core.reproduction import bred_generation, random_generation
 from pushgp.core.result import Generation, Result
 from pushgp.core.sampling import sampler_for
 from pushgp.core.scoring import score_all, score_children, score_migrants

@@ -18,8 +18,8 @@ from push.plumbing.workers import Workers, current_workers, in_parts
 from push.runtime.runner import Answers, Cancelled, borrowed
 from pushgp.core.objective import Objective, Scores
 from pushgp.core.user_functions import Indices
+from pushgp.evaluation.output_errors import Errors, OutputErrors, Wanted
 from pushgp.evaluation.scaling import Outputs, scale_errors
-from pushgp.evaluation.scoring import Errors, Scorer, Wanted
 from pushgp.problems.problem import Problem
 from pushgp.trees.forest import Forest
 
@@ -60,7 +60,7 @@ class Evaluator(Objective):
         self._dialect = dialect
         self._options = options
         self._scaled = scaled
-        self._scorers = [Scorer(problem, target, scaled) for target in problem.targets]
+        self._scorers = [OutputErrors(problem, target, scaled) for target in problem.targets]
         self._long = any(target.stack in SEQUENCES for target in problem.targets)
         pairs = max(4096, options.length_limit) * max(64, problem.longest_output)
         self._most = max(1, _MOST_PAIRS // pairs) if self._long else _MOST_ANSWERS

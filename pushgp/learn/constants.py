@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from push.language.literals import literal_text
 from push.language.state import Char
+from pushgp.learn.accuracy import is_categorical
 from pushgp.learn.examples import NUMBERS, Rows
-from pushgp.learn.judging import is_categorical
 from pushgp.tables.table import Column
 
 _SAMPLE = 1000

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from push.errors import PushError
 from push.plumbing.extras import needs_extra
 from pushgp.core.configuration import plain_name
-from pushgp.learn.choice import PushLearner
 from pushgp.learn.examples import Examples, Rows
-from pushgp.learn.learner import Learner
 from pushgp.learn.linear import Floats
 from pushgp.learn.model import Model
+from pushgp.learn.push_table_run import PushTableRun
+from pushgp.learn.table_run import TableRun
 from pushgp.tables.table import Column
 
 with needs_extra("sklearn"):
@@ -33,7 +33,7 @@ class OptionError(PushError, ValueError):
 class Estimator(BaseEstimator):
     """This is the estimators' base. Each parameter is a setting, except scikit-learn's own."""
 
-    _learner: type[Learner] = PushLearner
+    _table_run: type[TableRun] = PushTableRun
     random_state: Any
     n_jobs: int | None
     settings: Mapping[str, Any] | None
@@ -55,12 +55,12 @@ class Estimator(BaseEstimator):
             rows, seed = Rows(columns, [Column("y", "float", target)]), int(rng.randint(2**31 - 1))
             examples = Examples("data", rows, fit="noisy", functions=functions)
             try:
-                learner = self._learner(examples, **own, **further, seed=seed)
+                run = self._table_run(examples, **own, **further, seed=seed)
             except PushError as error:
                 raise OptionError(str(error)) from None
-            for _ in learner:
+            for _ in run:
                 pass
-            models.append(learner.result().model)
+            models.append(run.result().model)
         for note in dict.fromkeys(note for model in models for note in model.notes):
             warnings.warn(note, stacklevel=3)
         self._fallbacks = [float(np.median(target)) for target in targets]

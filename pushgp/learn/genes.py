@@ -7,9 +7,9 @@ import numpy as np
 from push.dialects import CLOJUSH
 from push.language.opcodes import ELEMENTS, STACK_NAMES
 from push.language.outputs import output_name
+from pushgp.learn.accuracy import is_categorical
 from pushgp.learn.constants import constants_for
 from pushgp.learn.examples import NUMBERS, Rows
-from pushgp.learn.judging import is_categorical
 from pushgp.problems.problem import TYPES, Target
 from pushgp.tables.table import Column
 

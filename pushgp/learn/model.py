@@ -80,7 +80,7 @@ class Model(ABC):
 
         `type` gives date columns another order of day and month, as in `{"start": "date_dmy"}`.
         """
-        from pushgp.learn.naming import column_types
+        from pushgp.learn.table_options import column_types
         from pushgp.tables.reading import read_inputs
 
         types = {name: self.dates.get(name, kind) for name, kind in self.inputs.items()}

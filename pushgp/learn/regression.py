@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from pushgp.learn.accuracy import row_tolerances
 from pushgp.learn.examples import Rows
-from pushgp.learn.judging import row_tolerances
 from pushgp.learn.linear import Fitter, Floats, Line, standardised
 from pushgp.learn.model import Model
 from pushgp.learn.search import Search

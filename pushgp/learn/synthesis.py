@@ -15,9 +15,9 @@ from push.dialects.parsing import parse
 from push.engine.layout import LIMIT_NAMES
 from push.language.outputs import output_name
 from push.language.program import Program
+from pushgp.learn.accuracy import is_categorical
 from pushgp.learn.examples import Rows
 from pushgp.learn.genes import genes_for
-from pushgp.learn.judging import is_categorical
 from pushgp.learn.push_model import PushModel
 from pushgp.learn.search import Search
 from pushgp.problems.problem import Problem

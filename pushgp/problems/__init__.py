@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def descriptions() -> dict[str, str]:
     """What each built-in problem is."""
-    from pushgp.problems.paper import PROBLEMS
+    from pushgp.problems.built_in import PROBLEMS
     from pushgp.problems.psb2 import DECLARATIONS
 
     benchmarks = {name: f"PSB2: {found.description}" for name, found in DECLARATIONS.items()}
@@ -24,13 +24,13 @@ def descriptions() -> dict[str, str]:
 @lru_cache(maxsize=8)
 def problem_named(name: str) -> Problem:
     """A PSB2 problem comes with the cases of seed 0. Each run draws its own."""
-    from pushgp.problems import paper, protocol
+    from pushgp.problems import built_in, psb2_protocol
     from pushgp.problems.problem import Problem
     from pushgp.problems.psb2 import DECLARATIONS
 
     if declaration := DECLARATIONS.get(name.strip().lower()):
-        return protocol.problem_of(declaration)
-    if made := paper.PROBLEMS.make(name):
+        return psb2_protocol.problem_of(declaration)
+    if made := built_in.PROBLEMS.make(name):
         spelt, (inputs, outputs) = made
         return Problem(inputs, outputs, name=spelt, defaults={"dialect": "push1"})
     number = re.search("[0-9]+|$", name)

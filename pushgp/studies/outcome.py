@@ -12,8 +12,8 @@ from pushgp.studies import tables
 from pushgp.studies.comparisons import comparison_columns
 from pushgp.studies.folders.best_files import RESULT
 from pushgp.studies.folders.finished import is_final, records_to_show, stored_records
-from pushgp.studies.folders.folder import Folder, Place
-from pushgp.studies.folders.plan import Plan
+from pushgp.studies.folders.folder import FilePath, Folder
+from pushgp.studies.folders.plan import StudyPlan
 from pushgp.studies.folders.record import Record, curves_of
 from pushgp.studies.labels import baseline_labels, baselines
 from pushgp.studies.layout import Layout, Row, import_layout
@@ -27,11 +27,11 @@ from pushgp.studies.running.pools import Cluster, Threads, pool_for
 class Outcome:
     """A study's finished runs. It prints as Markdown tables."""
 
-    plan: Plan = field(repr=False)
+    plan: StudyPlan = field(repr=False)
     records: list[Record] = field(repr=False)
 
     @classmethod
-    def read(cls, path: Place) -> "Outcome":
+    def read(cls, path: FilePath) -> "Outcome":
         """Return what a folder holds so far. None of the user's code is imported."""
         folder = Folder(path)
         plan = folder.manifest().plan
@@ -125,9 +125,9 @@ class Outcome:
         ]
 
 
-def carry_out(
-    plan: Plan,
-    out: Place | None = None,
+def run_study(
+    plan: StudyPlan,
+    out: FilePath | None = None,
     workers: int | None = None,
     cluster: str | None = None,
     watch: Watcher | None = None,
@@ -138,11 +138,11 @@ def carry_out(
         closing(pool_for(plan, workers, cluster)) as pool,
         folder.created(plan) if folder else nullcontext(),
     ):
-        return carry_on(plan, folder, pool, watch)
+        return resume_study(plan, folder, pool, watch)
 
 
-def carry_on(
-    plan: Plan, folder: Folder | None, pool: Threads | Cluster, watch: Watcher | None = None
+def resume_study(
+    plan: StudyPlan, folder: Folder | None, pool: Threads | Cluster, watch: Watcher | None = None
 ) -> Outcome:
     """Make the runs that a locked folder lacks, and write its tables."""
     outcome = Outcome(plan, Batch(plan, folder).run(pool, watch))

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from push.errors import PushError, unknown
-from pushgp.learn.naming import examples_in, is_table
+from pushgp.learn.table_options import examples_in, is_table
 
 _log = logging.getLogger("pushgp")
 

@@ -9,7 +9,7 @@ from push.errors import PushError
 from pushgp.core.validation import blaming
 from pushgp.studies import plots, tables
 from pushgp.studies.folders.finished import is_final
-from pushgp.studies.folders.folder import Folder, Place
+from pushgp.studies.folders.folder import FilePath, Folder
 from pushgp.studies.labels import label_of
 from pushgp.studies.layout import MISSING, Row
 from pushgp.studies.outcome import Outcome
@@ -17,7 +17,7 @@ from pushgp.studies.outcome import Outcome
 REPORT = "report.html"
 
 
-def report(out: Place, baseline: Any = None) -> Path:
+def report(out: FilePath, baseline: Any = None) -> Path:
     """Write `report.html` in a run folder, from the runs that have finished so far.
 
     `baseline` chooses another row to compare with, as it does for a `Study`.

@@ -12,10 +12,17 @@ from typing import Any, ClassVar, Self
 from push.errors import PushError
 from pushgp import learn
 from pushgp.core.configuration import plain_name, read_toml, whole
-from pushgp.studies.folders.folder import Place
-from pushgp.studies.folders.plan import MAX_SEED, PUSHGP, STANDARD, Cell, Plan, checked_cell
+from pushgp.studies.folders.folder import FilePath
+from pushgp.studies.folders.plan import (
+    MAX_SEED,
+    PUSHGP,
+    STANDARD,
+    PlannedRow,
+    StudyPlan,
+    checked_row,
+)
 from pushgp.studies.labels import baseline_labels, label_of
-from pushgp.studies.outcome import Outcome, carry_out
+from pushgp.studies.outcome import Outcome, run_study
 from pushgp.studies.problems import StudyProblems
 from pushgp.studies.running.progress import progress_bar
 
@@ -46,7 +53,7 @@ class Study:
     baseline: Any = None
 
     # The system that takes the place of each of these when the problems are tables.
-    table_systems: ClassVar[Mapping[str, str]] = {PUSHGP: learn.LEARNER}
+    table_systems: ClassVar[Mapping[str, str]] = {PUSHGP: learn.TABLE_RUN}
     table_options: ClassVar[tuple[str, ...]] = ("target", "type", "test", "sheet", "fit")
 
     def __post_init__(self) -> None:
@@ -71,7 +78,7 @@ class Study:
             raise PushError(f"a study has at most {MAX_ROWS:,} rows")
 
     @classmethod
-    def from_toml(cls, path: Place, **fields: Any) -> Self:
+    def from_toml(cls, path: FilePath, **fields: Any) -> Self:
         """Read a study from a file of the same fields. Any other key at its top is a setting."""
         table = read_toml(path)
         own = "problems", "vary", "variants", "settings", "runs", "seed", "name", "baseline"
@@ -109,7 +116,7 @@ class Study:
 
     def run(
         self,
-        out: Place | None = None,
+        out: FilePath | None = None,
         workers: int | None = None,
         cluster: str | None = None,
         progress: bool = False,
@@ -118,9 +125,9 @@ class Study:
         plan = self.plan()
         workers = self.settings.get("workers") if workers is None else workers
         with progress_bar(plan.total) if progress else nullcontext() as bar:
-            return carry_out(plan, out, workers, cluster, bar.update if bar else None)
+            return run_study(plan, out, workers, cluster, bar.update if bar else None)
 
-    def plan(self) -> Plan:
+    def plan(self) -> StudyPlan:
         """Return the runs to make, with every row's settings checked and the seed drawn."""
         from push.runtime.running import seed_or_drawn
 
@@ -139,12 +146,12 @@ class Study:
             varied = dict(zip(self.vary, values, strict=True))
             settings = {**self.settings, **own, **varied, "seed": seed}
             index, settings = problems.for_row(position, settings)
-            cell = checked_cell(system, problems.loaded, index, settings)
+            cell = checked_row(system, problems.loaded, index, settings)
             cell.labels.update({"variant": variant} if self.variants else {})
             cell.labels.update({k: label_of(cell.resolved.get(k, v)) for k, v in varied.items()})
             cells.append(cell)
         _refuse_same_labels(cells)
-        return Plan(
+        return StudyPlan(
             "study",
             self.name,
             problems.loaded,
@@ -174,7 +181,7 @@ def _values(name: str, value: Any) -> list[Any]:
     return values
 
 
-def _refuse_same_labels(cells: list[Cell]) -> None:
+def _refuse_same_labels(cells: list[PlannedRow]) -> None:
     seen = set()
     for cell in cells:
         if (labels := ", ".join(f"{k} = {v}" for k, v in cell.labels.items())) in seen:

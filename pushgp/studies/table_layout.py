@@ -1,6 +1,6 @@
 """How runs on a table are shown."""
 
-from pushgp.learn.account import account
+from pushgp.learn.result_text import result_text
 from pushgp.studies import standard
 from pushgp.studies.layout import Column, Layout, Row, mean
 
@@ -25,6 +25,6 @@ LAYOUT = Layout(
         "that are wrong. The table gives its mean over the runs.",
     ),
     progress=dict(list(standard.LAYOUT.progress.items())[:4]),
-    advice=account,
-    introduction=lambda learner: learner.describe(),
+    advice=result_text,
+    introduction=lambda run: run.describe(),
 )

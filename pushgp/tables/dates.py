@@ -28,7 +28,7 @@ DATE = (
 
 class _Calendar(parser.parserinfo):
     def convertyear(self, year: int, century_specified: bool = False) -> int:
-        """Place a two-digit year as POSIX does. The library's rule depends on today's date."""
+        """FilePath a two-digit year as POSIX does. The library's rule depends on today's date."""
         return year if century_specified or year > 99 else year + (1900 if year > 68 else 2000)
 
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import cgp
 import pushgp
 from cgp.learn.model import loads
-from cgp.learn.searches import TreeLearner
+from cgp.learn.searches import TreeTableRun
 from push import PushError
 from pushgp.learn.examples import Examples, Rows
 from pushgp.tables import Column
@@ -212,7 +212,7 @@ def test_at_any_scale_or_offset_a_prediction_is_right_or_absent(power, change):
 
     *inputs, target = map(Column, "aby", ["float"] * 3, table(0, 5))
     examples = Examples("data", Rows(inputs, [target]), functions="+ - * /")
-    learner = TreeLearner(examples, population=300, generations=30, seed=1, workers=1)
+    learner = TreeTableRun(examples, population=300, generations=30, seed=1, workers=1)
     list(learner)
     assert learner.result().solved
     *inputs, wanted = table(1, 8)

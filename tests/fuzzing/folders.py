@@ -18,7 +18,7 @@ import numpy as np
 import cgp
 import pushgp
 from push import PushError
-from pushgp.cli.driver import Performer
+from pushgp.cli.driver import Driver
 from pushgp.studies import plots
 from pushgp.studies.folders.checkpoints import checkpoint_of
 from pushgp.studies.folders.folder import Folder
@@ -189,7 +189,7 @@ def _resume(folder):
     plan = Folder(folder).manifest().plan
     asked = [plan.total, *(value for cell in plan.cells for value in cell.settings.values())]
     if not any(isinstance(value, int | float) and value > 100 for value in asked):
-        Performer(folder).resume(generations=4, workers=1)
+        Driver(folder).resume(generations=4, workers=1)
 
 
 for _name, _contents in SAMPLES.items():  # each sample must pass, which also compiles what it needs

@@ -20,7 +20,7 @@ from cgp.cli.app import app as cgp_app
 from push import PushError
 from pushgp.cli.app import app as pushgp_app
 from pushgp.cli.progress import GenerationTable
-from pushgp.studies.folders.plan import Cell, Plan
+from pushgp.studies.folders.plan import PlannedRow, StudyPlan
 from pushgp.studies.folders.record import Record, curves_of
 from pushgp.studies.labels import baseline_labels, label_of
 from pushgp.studies.running.pools import Threads
@@ -91,7 +91,7 @@ ERRORS = {
 
 def made_up_outcome(metrics=lambda run: {}):
     resolved = {"population": 10, "generations": 1, "operators": {"umad": 1}}
-    cells = [Cell({"problem": p, "variant": v}, 0, {}, resolved) for p, v in ERRORS]
+    cells = [PlannedRow({"problem": p, "variant": v}, 0, {}, resolved) for p, v in ERRORS]
     records = []
     for number, error in enumerate(itertools.chain(*zip(*ERRORS.values(), strict=True))):
         summary = {"seed": number // 6, "solved": error == 0, "generation": 1, "program": "()"}
@@ -101,7 +101,7 @@ def made_up_outcome(metrics=lambda run: {}):
             SimpleNamespace(best_error=error, mean_size=4, metrics=metrics(number)),
         ]
         records.append(Record(number, 1, 1 if error == 0 else None, summary, curves_of(history)))
-    return pushgp.Outcome(Plan("study", "made up", [], cells, 0, 6), records)
+    return pushgp.Outcome(StudyPlan("study", "made up", [], cells, 0, 6), records)
 
 
 @pytest.mark.parametrize("baseline", [None, "z"])

@@ -11,7 +11,7 @@ import pytest
 import pushgp
 from push import PushError
 from pushgp.studies.folders.folder import Folder
-from pushgp.studies.outcome import carry_on
+from pushgp.studies.outcome import resume_study
 from pushgp.studies.running import single, tasks
 from pushgp.studies.running.observers import save_result_so_far
 from pushgp.studies.running.pools import Threads
@@ -30,7 +30,7 @@ def interrupt_study(path, generations, when):
     with Folder(path).reopened(generations) as plan, pytest.raises(KeyboardInterrupt):
         pool = Threads(plan, 1)
         try:
-            carry_on(plan, Folder(path), pool, watch)
+            resume_study(plan, Folder(path), pool, watch)
         finally:
             pool.close()
 

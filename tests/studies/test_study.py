@@ -8,7 +8,7 @@ import pytest
 import pushgp
 from push import PushError
 from pushgp.studies import size_fair, tables
-from pushgp.studies.folders.plan import Plan
+from pushgp.studies.folders.plan import StudyPlan
 from pushgp.studies.running import progress, tasks
 from tests.processes import command
 from tests.studies.common import SMALL, SMALL_FLAGS, fingerprint, json_lines, timeless
@@ -51,13 +51,13 @@ def test_results_do_not_depend_on_workers_or_turns(monkeypatch):
 
 def test_the_last_run_gets_the_cores_that_the_others_left(monkeypatch):
     study = pushgp.Study("11-multiplexer", {"generations": [0, 300]}, {}, {"population": 30}, 1, 5)
-    expected, start, shares = fingerprint(study.run(workers=1)), Plan.start, []
+    expected, start, shares = fingerprint(study.run(workers=1)), StudyPlan.start, []
 
     def noted(plan, number, workers):
         shares.append((number, workers))
         return start(plan, number, workers)
 
-    monkeypatch.setattr(Plan, "start", noted)
+    monkeypatch.setattr(StudyPlan, "start", noted)
     assert fingerprint(study.run(workers=4)) == expected
     assert (0, 2) in shares and shares[-1] == (1, 4)
 

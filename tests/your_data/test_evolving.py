@@ -9,8 +9,8 @@ import pytest
 import cgp
 import pushgp
 from push import PushError
+from pushgp.learn.accuracy import Accuracy
 from pushgp.learn.examples import Rows
-from pushgp.learn.judging import Judge
 from pushgp.tables import Column, read_table
 from tests.your_data.conftest import call, evolved, written
 
@@ -93,4 +93,4 @@ def test_the_error_of_large_integers_is_not_rounded_away(first, miss):
             return [np.ma.MaskedArray([value + miss for value in wanted])]
 
     rows = Rows([], [Column("y", "integer", np.array(wanted))])
-    assert Judge(rows).score(Off(), rows).rmse == pytest.approx(abs(miss))
+    assert Accuracy(rows).score(Off(), rows).rmse == pytest.approx(abs(miss))

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 import push
 import pushgp
 from push import PushError
-from pushgp.learn.choice import PushLearner
 from pushgp.learn.examples import Examples, Rows
 from pushgp.learn.push_model import PushModel
+from pushgp.learn.push_table_run import PushTableRun
 from pushgp.learn.synthesis import Synthesis
 from pushgp.tables import Column
 from tests.processes import ROOT
@@ -161,7 +161,7 @@ def learnt(rule, rows, kinds, output, **own):
     pairs = enumerate(zip(kinds.split(), zip(*rows, strict=True), strict=True))
     inputs = [column(f"x{number}", kind, values) for number, (kind, values) in pairs]
     examples = Examples("rule", Rows(inputs, [column("y", output, [rule(*row) for row in rows])]))
-    learner = PushLearner(examples, seed=1, generations=60, **own)
+    learner = PushTableRun(examples, seed=1, generations=60, **own)
     list(learner)
     result = learner.result()
     assert result.solved, result.program

@@ -9,13 +9,13 @@ from typing import Any
 
 from push.errors import PushError
 from pushgp.studies.folders.folder import Folder
-from pushgp.studies.folders.plan import Plan
+from pushgp.studies.folders.plan import StudyPlan
 from pushgp.studies.folders.record import Record
 
 RECORDS = "runs.jsonl"
 
 
-def stored_records(plan: Plan, folder: Folder, mend: bool = False) -> list[Record]:
+def stored_records(plan: StudyPlan, folder: Folder, mend: bool = False) -> list[Record]:
     """Return every record in the folder. `mend` cuts a torn last line off the file."""
 
     def read(fields: dict[str, Any]) -> Record:
@@ -26,24 +26,24 @@ def stored_records(plan: Plan, folder: Folder, mend: bool = False) -> list[Recor
     return folder.lines(RECORDS, read, mend)
 
 
-def is_final(plan: Plan, record: Record) -> bool:
+def is_final(plan: StudyPlan, record: Record) -> bool:
     """Say whether a record is the plan's result for its run, so that the run is not made again."""
     return record.is_final_under(plan.cell(record.number).limit)
 
 
-def final_records(plan: Plan, records: Iterable[Record]) -> dict[int, Record]:
+def final_records(plan: StudyPlan, records: Iterable[Record]) -> dict[int, Record]:
     """Return the records that are final under the plan's limits, by their runs' numbers."""
     return {record.number: record for record in records if is_final(plan, record)}
 
 
-def records_to_show(plan: Plan, records: Sequence[Record]) -> list[Record]:
+def records_to_show(plan: StudyPlan, records: Sequence[Record]) -> list[Record]:
     """Return each run's final record or, while it has none, the one that went furthest."""
     ordered = sorted(records, key=lambda record: record.summary["generation"])
     chosen = {record.number: record for record in ordered} | final_records(plan, records)
     return [chosen[number] for number in sorted(chosen)]
 
 
-def check_limit(plan: Plan, before: Plan, records: Sequence[Record]) -> None:
+def check_limit(plan: StudyPlan, before: StudyPlan, records: Sequence[Record]) -> None:
     """Refuse a lower limit that would put shorter runs in the place of finished ones.
 
     An extension that has not finished may be taken back, as far as the first finished runs went.

@@ -29,19 +29,19 @@ from pushgp.studies.folders.manifest import (
     read_manifest,
     versions,
 )
-from pushgp.studies.folders.plan import Plan
+from pushgp.studies.folders.plan import StudyPlan
 from pushgp.studies.folders.storing import find_function, loads
 
 _DRAFTS = "." + "[0-9a-f]" * 16 + ".part"  # This is what a kill leaves of `write_bytes`.
 
 Item = TypeVar("Item")
-Place = str | os.PathLike[str]
+FilePath = str | os.PathLike[str]
 
 
 class Folder:
     """Anyone may read a folder. To write to it, use `created` or `reopened`, which lock it."""
 
-    def __init__(self, path: Place) -> None:
+    def __init__(self, path: FilePath) -> None:
         if not isinstance(path, str | os.PathLike):
             raise PushError(f"out must be a folder's path, not {path!r:.60}")
         self.path = Path(path)
@@ -51,7 +51,7 @@ class Folder:
         return f"pushgp {name} {shlex.quote(str(self.path))}"
 
     @contextmanager
-    def created(self, plan: Plan) -> Iterator[None]:
+    def created(self, plan: StudyPlan) -> Iterator[None]:
         """Make and lock a new folder for a plan."""
         files = plan_files(plan, versions())  # What cannot be stored is refused first.
         with _explained("make the folder", self.path):
@@ -64,8 +64,8 @@ class Folder:
 
     @contextmanager
     def reopened(
-        self, generations: int | None = None, imports: Iterable[Place] | Place = ()
-    ) -> Iterator[Plan]:
+        self, generations: int | None = None, imports: Iterable[FilePath] | FilePath = ()
+    ) -> Iterator[StudyPlan]:
         """Lock the folder and give its plan, with `generations` as the limit if that is given.
 
         The modules in `imports` are imported first. Nothing else is, until the block ends.
@@ -81,7 +81,7 @@ class Folder:
                 plan = dataclasses.replace(manifest.plan, problems=problems).as_begun()
             yield plan if generations is None else plan.with_limit(generations)
 
-    def revise(self, plan: Plan) -> None:
+    def revise(self, plan: StudyPlan) -> None:
         """Store a reopened folder's new limit. Call this once its files have proved readable."""
         manifest = self.manifest()
         if [cell.limit for cell in plan.cells] != [cell.limit for cell in manifest.plan.cells]:

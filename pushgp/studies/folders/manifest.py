@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from pushgp.core.validation import blaming
-from pushgp.studies.folders.plan import Plan
+from pushgp.studies.folders.plan import StudyPlan
 from pushgp.studies.folders.storing import FORMAT, dumps, from_json, in_this_format, pack
 
 MANIFEST = "manifest.json"
@@ -23,7 +23,7 @@ class Manifest:
     versions: dict[str, str]
     problems: list[str] | None  # Their names, or None if they are stored in `PROBLEMS`.
     instructions: list[str]  # The user's own, as `module:name`.
-    plan: Plan  # It lacks the problems.
+    plan: StudyPlan  # It lacks the problems.
 
 
 class _Labels(msgspec.Struct):
@@ -58,7 +58,7 @@ def read_manifest(text: bytes, source: object, find: Callable[[str], Any]) -> Ma
         return manifest
 
 
-def plan_files(plan: Plan, made_with: dict[str, str]) -> dict[str, str | bytes]:
+def plan_files(plan: StudyPlan, made_with: dict[str, str]) -> dict[str, str | bytes]:
     """Return the files that hold a plan. The manifest comes last, since it makes a folder whole."""
     named = all(isinstance(problem, str) for problem in plan.problems)
     fields = {field.name: getattr(plan, field.name) for field in dataclasses.fields(plan)}

@@ -20,7 +20,7 @@ MAX_GENERATIONS = 10**9
 
 
 @dataclass(frozen=True)
-class Cell:
+class PlannedRow:
     """One problem with one choice of settings. Its runs, one for each seed, make a table's row."""
 
     labels: dict[str, Any]  # The problem's name, and whatever sets this row apart.
@@ -35,7 +35,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Plan:
+class StudyPlan:
     """The rows and seeds of a study, or of one or more runs of one problem.
 
     Run number n has the seed `seed + n // len(cells)`, so that all the rows fill up together.
@@ -44,7 +44,7 @@ class Plan:
     kind: Literal["run", "runs", "study"]  # One run alone, one row of runs, or a study.
     name: str
     problems: list[Any]
-    cells: list[Cell]
+    cells: list[PlannedRow]
     seed: int
     runs: int = 1  # The number of runs in each row.
     until_solved: bool = False
@@ -72,7 +72,7 @@ class Plan:
         seeds = f"seeds {self.seed} to {last}" if self.runs > 1 else f"seed {last}"
         return f"{self.total:,} run{'s' * (self.total > 1)}, {seeds}"
 
-    def cell(self, number: int) -> Cell:
+    def cell(self, number: int) -> PlannedRow:
         """Return the row that a run belongs to."""
         return self.cells[number % len(self.cells)]
 
@@ -87,17 +87,18 @@ class Plan:
             settings = self.settings(number) | {"workers": workers}
             return import_system(self.system)(problem, **settings)
 
-    def with_limit(self, generations: int) -> "Plan":
+    def with_limit(self, generations: int) -> "StudyPlan":
         """Return the same runs with another limit on generations."""
         if "generations" in self.cells[0].labels:
             raise PushError("this study varies generations, so they cannot all be set to one")
         limit = {"generations": whole_number("generations", generations, 0, MAX_GENERATIONS)}
         cells = [
-            Cell(c.labels, c.problem, c.settings | limit, c.resolved | limit) for c in self.cells
+            PlannedRow(c.labels, c.problem, c.settings | limit, c.resolved | limit)
+            for c in self.cells
         ]
         return dataclasses.replace(self, cells=cells)
 
-    def as_begun(self) -> "Plan":
+    def as_begun(self) -> "StudyPlan":
         """Return a stored plan with each default that has changed since set to what it was.
 
         This starts a run of every row. Whatever code a row names is thus looked up here, before
@@ -132,7 +133,7 @@ class Plan:
 
     def _resolved(self, problem: int, given: Mapping[str, Any]) -> dict[str, Any]:
         settings = {**given, "seed": self.seed}
-        return checked_cell(self.system, self.problems, problem, settings).resolved
+        return checked_row(self.system, self.problems, problem, settings).resolved
 
 
 def import_system(name: str) -> Callable[..., Loop]:
@@ -142,16 +143,18 @@ def import_system(name: str) -> Callable[..., Loop]:
     return found
 
 
-def checked_cell(system: str, problems: list[Any], index: int, settings: Mapping[str, Any]) -> Cell:
+def checked_row(
+    system: str, problems: list[Any], index: int, settings: Mapping[str, Any]
+) -> PlannedRow:
     """Return a row whose settings the system accepts, so that no study stops halfway through."""
-    return cell_of(import_system(system)(problems[index], **settings), index, settings)
+    return planned_row(import_system(system)(problems[index], **settings), index, settings)
 
 
-def cell_of(run: Loop, problem: int, given: Mapping[str, Any]) -> Cell:
+def planned_row(run: Loop, problem: int, given: Mapping[str, Any]) -> PlannedRow:
     """Return the row that repeats a run, from the settings that the run was given."""
     resolved = _row_settings(run.settings.as_dict())
     settings = _self_contained(_row_settings(given), resolved)
-    return Cell({"problem": run.problem.name}, problem, settings, resolved)
+    return PlannedRow({"problem": run.problem.name}, problem, settings, resolved)
 
 
 def _row_settings(settings: Mapping[str, Any]) -> dict[str, Any]:

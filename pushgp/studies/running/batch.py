@@ -10,7 +10,7 @@ from pushgp.studies.folders.checkpoints import generation_of, restore
 from pushgp.studies.folders.finished import RECORDS as RECORDS
 from pushgp.studies.folders.finished import check_limit, final_records, stored_records
 from pushgp.studies.folders.folder import Folder
-from pushgp.studies.folders.plan import Plan
+from pushgp.studies.folders.plan import StudyPlan
 from pushgp.studies.folders.record import Record
 from pushgp.studies.running.pools import Cluster, Threads
 from pushgp.studies.running.tasks import TaskResult, checkpoint_name
@@ -24,7 +24,7 @@ Watcher = Callable[[dict[int, Record], int], None]
 class Batch:
     """A plan's runs, going on from whatever the folder holds."""
 
-    def __init__(self, plan: Plan, folder: Folder | None) -> None:
+    def __init__(self, plan: StudyPlan, folder: Folder | None) -> None:
         self._plan = plan
         self._folder = folder
         stored = stored_records(plan, folder, mend=True) if folder else []
@@ -94,7 +94,7 @@ class Batch:
             self._end = min(self._end, record.number + 1)
             self._waiting = deque(number for number in self._waiting if number < self._end)
 
-    def _read_checkpoints(self, folder: Folder, before: Plan) -> None:
+    def _read_checkpoints(self, folder: Folder, before: StudyPlan) -> None:
         """Read them all now, so that a damaged one is refused before anything is changed."""
         unwanted = []
         for path in folder.path.glob(checkpoint_name("[0-9]*")):

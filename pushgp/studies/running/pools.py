@@ -18,7 +18,7 @@ from push.plumbing.extras import needs_extra
 from push.plumbing.importing import import_name
 from push.plumbing.workers import MAX_WORKERS, count_workers, interruption
 from pushgp.core.configuration import whole
-from pushgp.studies.folders.plan import Plan
+from pushgp.studies.folders.plan import StudyPlan
 from pushgp.studies.folders.storing import dumps
 from pushgp.studies.running import tasks
 from pushgp.studies.running.tasks import TaskResult
@@ -29,7 +29,7 @@ CONNECT_SECONDS = 30
 class Threads:
     """Kernels release the GIL, so each core takes a run. Spare cores help within the runs."""
 
-    def __init__(self, plan: Plan, workers: int | None) -> None:
+    def __init__(self, plan: StudyPlan, workers: int | None) -> None:
         self._plan = plan
         self._stop = Event()
         self._cores = count_workers(workers)
@@ -63,7 +63,7 @@ class Threads:
         self._executor.shutdown(wait=False, cancel_futures=True)
 
 
-def _calls_python(plan: Plan) -> bool:
+def _calls_python(plan: StudyPlan) -> bool:
     """Say whether runs call a user's function, which may not be safe to call from two threads."""
     parts: list[Any] = []
     for cell in plan.cells:
@@ -80,7 +80,7 @@ def _calls_python(plan: Plan) -> bool:
 class Cluster:
     """Dask does the scheduling, and gives a dead worker's tasks to the others."""
 
-    def __init__(self, plan: Plan, scheduler: str | os.PathLike[str]) -> None:
+    def __init__(self, plan: StudyPlan, scheduler: str | os.PathLike[str]) -> None:
         with needs_extra("cluster"):
             from distributed import Client
         shared = {
@@ -178,6 +178,6 @@ def _address_of(scheduler: str | os.PathLike[str]) -> str:
     raise PushError(f"no Dask scheduler wrote its address to {scheduler} in {CONNECT_SECONDS} s")
 
 
-def pool_for(plan: Plan, workers: int | None, cluster: str | None) -> Threads | Cluster:
+def pool_for(plan: StudyPlan, workers: int | None, cluster: str | None) -> Threads | Cluster:
     workers = None if workers is None else whole(1, MAX_WORKERS)("workers", workers)
     return Threads(plan, workers) if cluster is None else Cluster(plan, cluster)

@@ -10,8 +10,8 @@ from pushgp.core.loop import Loop
 from pushgp.core.result import Interrupted
 from pushgp.studies.folders.best_files import RESULT
 from pushgp.studies.folders.checkpoints import generation_of, restore
-from pushgp.studies.folders.folder import Folder, Place
-from pushgp.studies.folders.plan import Plan, cell_of, import_system
+from pushgp.studies.folders.folder import FilePath, Folder
+from pushgp.studies.folders.plan import StudyPlan, import_system, planned_row
 from pushgp.studies.folders.record import Record
 from pushgp.studies.running.observers import (
     CHECKPOINT,
@@ -24,12 +24,14 @@ from pushgp.studies.running.observers import (
 _log = logging.getLogger("pushgp")
 
 
-def begin(system: str, layout: str, problem: Any, given: Mapping[str, Any]) -> tuple[Loop, Plan]:
+def start_run(
+    system: str, layout: str, problem: Any, given: Mapping[str, Any]
+) -> tuple[Loop, StudyPlan]:
     """Return a new run, and the plan that repeats it."""
     run = import_system(system)(problem, **given)
-    cell = cell_of(run, 0, given)
+    cell = planned_row(run, 0, given)
     name, seed = cell.labels["problem"], run.settings.seed
-    return run, Plan("run", name, [problem], [cell], seed, system=system, layout=layout)
+    return run, StudyPlan("run", name, [problem], [cell], seed, system=system, layout=layout)
 
 
 def complete(
@@ -37,7 +39,7 @@ def complete(
     layout: str,
     problem: Any,
     given: Mapping[str, Any],
-    out: Place | None,
+    out: FilePath | None,
     progress: bool = False,
 ) -> Any:
     """Make a whole run and return its result. It is kept in the new folder `out`, if any.
@@ -46,7 +48,7 @@ def complete(
     """
     settings = dict(given)
     callback = settings.pop("callback") if callable(settings.get("callback")) else None
-    run, plan = begin(system, layout, problem, settings)
+    run, plan = start_run(system, layout, problem, settings)
     folder = None if out is None else Folder(out)
     with folder.created(plan) if folder else nullcontext():
         return finish(run, folder, callback, progress)
@@ -76,7 +78,7 @@ def finish(
 
 
 def restored(
-    plan: Plan,
+    plan: StudyPlan,
     folder: Folder,
     workers: int | None,
     cluster: str | None = None,
@@ -97,7 +99,7 @@ def restored(
     return run
 
 
-def _keeping_progress(plan: Plan, folder: Folder) -> Plan:
+def _keeping_progress(plan: StudyPlan, folder: Folder) -> StudyPlan:
     """Let an unfinished run's limit be lowered, but never below the generation that it reached."""
     limit = plan.cells[0].limit
     before = folder.manifest().plan.cells[0].limit

@@ -41,7 +41,7 @@ class Score(NamedTuple):
         return text + (f" ({self.unanswered:,} with no answer)" if self.unanswered else "")
 
 
-class Judge:
+class Accuracy:
     """The training rows decide what counts as right, and whether the target is a quantity."""
 
     def __init__(self, train: Rows) -> None:

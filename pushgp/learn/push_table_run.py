@@ -5,16 +5,16 @@ from typing import Any
 
 from push.errors import PushError
 from pushgp.learn.examples import NUMBERS, Examples
-from pushgp.learn.learner import Learner
 from pushgp.learn.push_regression import PushRegression
 from pushgp.learn.search import Search
 from pushgp.learn.synthesis import Synthesis
+from pushgp.learn.table_run import TableRun
 from pushgp.settings import Settings
 
 _PUSH3_TYPES = ("INTEGER.", "FLOAT.", "BOOLEAN.", "CODE.", "EXEC.", "NAME.")
 
 
-class PushLearner(Learner):
+class PushTableRun(TableRun):
     settings_class = Settings
 
     def new_searches(self, settings: Mapping[str, Any]) -> list[Search]:

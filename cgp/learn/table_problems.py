@@ -12,8 +12,8 @@ from cgp.learn.model import TYPES, input_values
 from cgp.problems import Problem
 from cgp.trees.language import category_label, labels_for
 from push.errors import PushError
+from pushgp.learn.accuracy import is_categorical
 from pushgp.learn.examples import Examples, Rows
-from pushgp.learn.judging import is_categorical
 from pushgp.tables.names import MOST_CATEGORIES
 from pushgp.tables.table import Column
 

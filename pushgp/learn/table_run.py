@@ -11,8 +11,8 @@ from push.runtime.running import seed_or_drawn
 from pushgp.core.loop import Loop
 from pushgp.core.population import Population
 from pushgp.core.result import Generation, Result
+from pushgp.learn.accuracy import Accuracy, Score
 from pushgp.learn.examples import Examples
-from pushgp.learn.judging import Judge, Score
 from pushgp.learn.linear import point_cost
 from pushgp.learn.model import Model
 from pushgp.learn.search import Search
@@ -21,7 +21,7 @@ _PROGRESS_ROWS = 1000  # the rows that each generation's line of progress is mea
 
 
 @dataclass(frozen=True, kw_only=True)
-class Learnt(Result):
+class TableResult(Result):
     """The result of a run on a table.
 
     `model` is a callable, and `train` and `test` are its scores.
@@ -45,7 +45,7 @@ class Learnt(Result):
         )
 
 
-class Learner(Loop):
+class TableRun(Loop):
     """A run on a table. Each of its generations advances all of its searches."""
 
     def __init__(self, problem: Examples, /, **settings: Any) -> None:
@@ -54,7 +54,7 @@ class Learner(Loop):
         checked = self.settings_class.of(named)
         given = {name: getattr(checked, name) for name in named if name != "callback"}
         self._problem = problem
-        self._judge = Judge(problem.train)
+        self._accuracy = Accuracy(problem.train)
         self._callback = checked.callback
         self._searches = self.new_searches(given | {"seed": seed_or_drawn(checked.seed)})
         self._settings = dataclasses.replace(self._searches[0].settings, callback=self._callback)
@@ -113,13 +113,13 @@ class Learner(Loop):
         self._settings = dataclasses.replace(self._searches[0].settings, callback=self._callback)
         self._final = None
 
-    def result(self) -> Learnt:
+    def result(self) -> TableResult:
         """Give the outcome so far."""
         self._require_history()
         search, model, train = self._final or self._best()
         model = dataclasses.replace(model, labels=self.problem.labels)
-        test = self.problem.test and self._judge.score(model, self.problem.test)
-        return Learnt(
+        test = self.problem.test and self._accuracy.score(model, self.problem.test)
+        return TableResult(
             seed=self.seed,
             solved=not train.wrong,
             generation=len(self.history) - 1,
@@ -158,7 +158,7 @@ class Learner(Loop):
         if self._standings.get(search, [None])[0] != model.program:
             self._standings[search] = (
                 model.program,
-                self._judge.score(model, self._progress_rows).error,
+                self._accuracy.score(model, self._progress_rows).error,
             )
         return self._standings[search][1], model.program.size
 
@@ -170,7 +170,7 @@ class Learner(Loop):
         with self._stopwatch:
             for search in self._searches:
                 model = search.model(polished=finished)
-                found.append((search, model, self._judge.score(model, train)))
+                found.append((search, model, self._accuracy.score(model, train)))
         best = min(
             found,
             key=lambda each: (

@@ -1,4 +1,7 @@
-"""The size-fair paper's problems, which are in Push1. Each function gives inputs and outputs."""
+"""The built-in problems of the size-fair paper, which evolve in Push1.
+
+To add a problem, write a function here that gives its inputs and outputs. PSB2's are in `psb2/`.
+"""
 
 from typing import Any
 
@@ -6,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from push.errors import PushError
-from pushgp.problems.naming import Catalogue
+from pushgp.problems.catalogue import Catalogue
 
 Cases = tuple[NDArray[Any], NDArray[Any]]
 

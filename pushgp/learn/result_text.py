@@ -1,11 +1,11 @@
 """This module tells a user about the result of a run on a table."""
 
 from pushgp.learn.examples import shown
-from pushgp.learn.learner import Learnt
 from pushgp.learn.push_model import PushModel
+from pushgp.learn.table_run import TableResult
 
 
-def account(result: Learnt) -> str:
+def result_text(result: TableResult) -> str:
     """Describe the inputs, the scores and the model's notes, a line for each."""
     lines, model = [], result.model
     if isinstance(model, PushModel):

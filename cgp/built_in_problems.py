@@ -1,12 +1,12 @@
-"""The built-in problems. Each function gives the fields of a `Problem`."""
+"""The built-in problems. To add one, write a function here that gives the fields of a `Problem`."""
 
 from typing import Any
 
 import numpy as np
 
 from cgp.constraints.rules import Constraints
-from pushgp.problems.naming import Catalogue
-from pushgp.problems.paper import address_bits, truth_table
+from pushgp.problems.built_in import address_bits, truth_table
+from pushgp.problems.catalogue import Catalogue
 
 Fields = dict[str, Any]
 

@@ -32,7 +32,7 @@ class Wanted(NamedTuple):
     tolerances: Floats
 
 
-class Scorer:
+class OutputErrors:
     """Scores one of a problem's outputs.
 
     With `copies_answers` it writes each numeric answer in place of its error, or infinity for none.
