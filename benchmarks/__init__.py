@@ -1,1 +1,1 @@
-"""Our speed beside other systems', as ratios taken in one run. See docs/performance.md."""
+"""Our speed beside other systems', as ratios taken in one run. See docs/results/performance.md."""

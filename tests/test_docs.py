@@ -8,12 +8,16 @@ import pytest
 
 from .processes import ROOT, command, python
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 DOCTEST = f"""
 import doctest, sys
 flags = {doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE}
 sys.exit(doctest.testfile("examples.txt", module_relative=False, optionflags=flags).failed)
 """
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def blocks(page, language):
@@ -24,7 +28,7 @@ def blocks(page, language):
 
 def pages_with(language):
     pages = [page for page in PAGES if blocks(page, language)]
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+    return pytest.mark.parametrize("page", pages, ids=name_of)
 
 
 @pytest.fixture
@@ -52,7 +56,7 @@ def test_command_examples(page, folder):
             assert re.search(pattern, printed), f"{line}\nshould print: {expected}\n{done.stdout}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)

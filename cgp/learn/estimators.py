@@ -10,7 +10,7 @@ from pushgp.learn.estimators import Regressor
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class CGPRegressor(Regressor):
-    """Symbolic regression with a tree, under constraints if given. See docs/estimators.md."""
+    """Symbolic regression with a tree, under constraints if given. See docs/guide/estimators.md."""
 
     _table_run = TreeTableRun
 

@@ -17,7 +17,7 @@ _PREFACE = """\
 # Instructions
 
 `push instructions --markdown` writes this page from the instructions' declarations. For one
-instruction, use `push instructions NAME`, or `:help NAME` in [the REPL](repl.md).
+instruction, use `push instructions NAME`, or `:help NAME` in [the REPL](../guide/repl.md).
 
 A stack effect lists what an instruction pops, an arrow, and what it pushes. On each side, the
 last item of a type is the top of that stack: `a:INTEGER b:INTEGER -> INTEGER` pops `b`, then `a`.

@@ -1,1 +1,1 @@
-"""The interpreter runs a program over up to 64 cases at once; see docs/architecture.md."""
+"""The interpreter runs a program on up to 64 cases at once. See docs/internals/architecture.md."""

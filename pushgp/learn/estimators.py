@@ -108,7 +108,7 @@ class _PushParameters:
 
 
 class PushRegressor(_PushParameters, Regressor):
-    """This estimator does symbolic regression with a Push program. See docs/estimators.md."""
+    """This estimator does symbolic regression with a Push program. See docs/guide/estimators.md."""
 
 
 class PushClassifier(_PushParameters, ClassifierMixin, Estimator):

@@ -46,7 +46,7 @@ class Target(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Rows of inputs, and the output wanted for each. See docs/synthesis.md.
+    """Rows of inputs, and the output wanted for each. See docs/guide/synthesis.md.
 
     A value is a number, a Boolean, a string, a `push.Char` or a list. Several outputs are a tuple
     for each row, or the columns of a 2-D array. `error` scores one output of one case: it is the

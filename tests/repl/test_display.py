@@ -85,5 +85,5 @@ def test_every_instruction_has_an_effect_and_a_meaning(dialect):
 
 def test_the_reference_page_is_current():
     page = command("push", "instructions", "--markdown").stdout
-    current = page == (ROOT / "docs/instructions.md").read_text("utf-8")
-    assert current, "run: push instructions --markdown > docs/instructions.md"
+    current = page == (ROOT / "docs/reference/instructions.md").read_text("utf-8")
+    assert current, "run: push instructions --markdown > docs/reference/instructions.md"

@@ -161,7 +161,7 @@ def test_a_loaded_program_brings_its_dialect_and_limits(tmp_path):
     assert len(session.state.stacks["code"]) == 1
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/guide/tutorial.md"])
 def test_the_manual_shows_what_the_repl_prints(name, capsys):
     page = (ROOT / name).read_text("utf-8")
     transcript, session = (
@@ -175,7 +175,7 @@ def test_the_manual_shows_what_the_repl_prints(name, capsys):
 
 
 def test_the_manual_has_every_command():
-    page = (ROOT / "docs/repl.md").read_text("utf-8")
+    page = (ROOT / "docs/guide/repl.md").read_text("utf-8")
     assert [name for name in catalog.COMMANDS if f"`:{name}" not in page] == []
 
 
