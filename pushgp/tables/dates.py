@@ -1,14 +1,12 @@
 """Dates, with or without a time of day, and times alone."""
 
+import re
 from contextlib import suppress
-from datetime import UTC, datetime
-from typing import Any
+from datetime import UTC, datetime, timedelta
+from functools import cache
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from dateutil import parser
-from numpy.typing import NDArray
 
 from pushgp.tables.sheets import Cells, matches, require
 
@@ -24,6 +22,12 @@ DATE = (
     rf"(?i:((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?({_EITHER_ORDER}|{_NAMED},?[- /]?(\d\d){{1,2}}"
     rf"|{_YEAR}[-/.]({_MONTH_NUMBER}|{_MONTH})[-/.]{_DAY})((T|,? +){TIME} ?(Z|UTC|[-+][\d:]+)?)?)"
 )
+_DAY_FIRST = r"(\pL+,? )?(1[3-9]|[23]\d)[-/.]\d.*"  # The first number cannot be a month.
+_MONTH_FIRST = r"(\pL+,? )?\d\d?[-/.](1[3-9]|[23]\d)[-/.]\d.*"
+_UNSETTLED = (
+    "no date in the column shows whether the day or the month comes first; "
+    "give --type {column}=date_dmy or --type {column}=date_mdy, or write dates as 2024-12-31"
+)
 
 
 class _Calendar(parser.parserinfo):
@@ -34,49 +38,37 @@ class _Calendar(parser.parserinfo):
 
 def settle_order(cells: Cells) -> str:
     """Return `date_dmy` or `date_mdy` if a date shows the order, and otherwise `date`."""
-    day_first, month_first = (matches(cells, _day_at(place)).sum() for place in (0, 1))
+    day_first, month_first = (matches(cells, each).sum() for each in (_DAY_FIRST, _MONTH_FIRST))
     return "date_dmy" if day_first > month_first else "date_mdy" if month_first else "date"
 
 
-def read_dates(cells: Cells, kind: str) -> NDArray[np.datetime64]:
-    """Convert cells that match `DATE`. A time with a zone becomes UTC."""
-    with suppress(pa.ArrowInvalid):  # Arrow reads ISO dates a thousand times as quickly
-        return np.array(cells.cast(pa.timestamp("us")))
-    numeric = matches(cells, rf"(\pL+,? )?{_EITHER_ORDER}.*")
-    require(
-        ~numeric | (kind != "date"),
-        "no date in the column shows whether the day or the month comes first; "
-        "give --type {column}=date_dmy or --type {column}=date_mdy, or write dates as 2024-12-31",
-    )
-    day_first = kind == "date_dmy"
-    first = "day" if day_first else "month"
-    require(~(numeric & matches(cells, _day_at(day_first))), f"the {first} should come first")
-    keys = list(zip(cells.to_pylist(), (numeric & day_first).tolist(), strict=True))
-    calendar = _Calendar()
-    parsed = {key: _parse(*key, calendar) for key in set(keys)}
-    values = np.array([parsed[key] for key in keys], "datetime64[us]")
-    require(~np.isnat(values), "there is no such date")
+def read_dates(cells: Cells, kind: str) -> np.ndarray:
+    """Convert cells that match `DATE` or `TIME`. A time alone is the span since midnight."""
+    if kind == "time":
+        values = np.array([*map(cache(_span), cells.to_pylist())], "timedelta64[us]")
+    else:
+        with suppress(ValueError):  # Arrow reads ISO dates a thousand times as quickly.
+            return np.array(cells.cast("timestamp[us]"))
+        numeric = matches(cells, rf"(\pL+,? )?{_EITHER_ORDER}.*")
+        require(~numeric | (kind != "date"), _UNSETTLED)
+        first, other = ("day", _MONTH_FIRST) if kind == "date_dmy" else ("month", _DAY_FIRST)
+        require(~(numeric & matches(cells, other)), f"the {first} should come first")
+        orders = (numeric & (first == "day")).tolist()
+        values = np.array([*map(cache(_moment), cells.to_pylist(), orders)], "datetime64[us]")
+    require(~np.isnat(values), f"there is no such {kind.partition('_')[0]}")
     return values
 
 
-def read_times(cells: Cells) -> NDArray[Any]:
-    """Convert cells that match `TIME` to the time since midnight. It may be over 24 hours."""
-    pattern = r"(?i)(?P<h>\d+):(?P<m>\d+):?(?P<s>[\d.]*)\pZ?(?P<half>[ap]?)"
-    *parts, half = pc.extract_regex(cells, pattern).combine_chunks().flatten()
-    hours, minutes, seconds = (np.array(pc.utf8_lpad(p, 1, "0").cast(pa.float64())) for p in parts)
-    require(hours < np.where(matches(half, ""), 1e9, 13), "there is no such time")
-    hours = np.where(matches(half, ""), hours, hours % 12 + 12 * matches(half, "[pP]"))
-    total = (hours * 3600 + minutes * 60 + seconds) * np.where(matches(cells, "-.*"), -1e6, 1e6)
-    return total.round().astype("timedelta64[us]")
-
-
-def _day_at(place: int) -> str:
-    """Return the pattern of a date whose first (0) or second (1) number cannot be a month."""
-    return rf"(\pL+,? )?(\d\d?[-/.]){{{place:d}}}(1[3-9]|[23]\d)[-/.]\d.*"
-
-
-def _parse(text: str, day_first: bool, calendar: _Calendar) -> datetime | None:
+def _moment(text: str, day_first: bool) -> datetime | None:
     with suppress(ValueError, OverflowError):
-        found = parser.parse(" ".join(text.split()), calendar, dayfirst=day_first)
+        found = parser.parse(" ".join(text.split()), _Calendar(), dayfirst=day_first)
         return found.astimezone(UTC).replace(tzinfo=None) if found.tzinfo else found
     return None
+
+
+def _span(text: str) -> timedelta | None:
+    hours, minutes, seconds = map(float, [*re.findall(r"[\d.]+", text), "0"][:3])
+    if hours >= (13 if (is_clock := text[-1] in "mM") else 1e9):
+        return None
+    hours = hours % 12 + 12 * (text[-2] in "pP") if is_clock else hours
+    return timedelta(hours=hours, minutes=minutes, seconds=seconds) * (-1 if text[0] == "-" else 1)

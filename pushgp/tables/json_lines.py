@@ -1,7 +1,7 @@
 """JSON Lines: an object on each line. Each value becomes the text that a CSV cell would have."""
 
-import io
 import json
+from collections import defaultdict
 from typing import Any
 
 import msgspec
@@ -11,36 +11,39 @@ from push.errors import PushError
 from pushgp.tables.names import check_names
 from pushgp.tables.sheets import Sheet
 
+# Numbers come as bytes, which keeps their spelling. Objects come as pairs, which keeps every key.
+_decode = json.JSONDecoder(
+    parse_int=str.encode, parse_float=str.encode, parse_constant=str.encode, object_pairs_hook=tuple
+).decode
 
-def read_json_lines(path: str, text: str) -> Sheet:
-    def members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(found := dict(pairs)) < len(pairs):
-            check_names((key or "''" for key, _ in pairs), f"{path}, line {line}")
-        return found
 
-    raw = msgspec.Raw  # which keeps a number's spelling
-    decoder = json.JSONDecoder(
-        parse_int=raw, parse_float=raw, parse_constant=raw, object_pairs_hook=members
-    )
-    rows: dict[int, dict[str, Any]] = {}
+def read_json_lines(path: str, data: bytes) -> Sheet:
+    lines: list[int] = []
+    values = defaultdict[str, list[Any]](list)
     try:
-        for line, source in enumerate(io.StringIO(text, newline=""), 1):
-            if not source.isspace():
-                rows[line] = decoder.decode(source)
-                if not isinstance(rows[line], dict):
+        for line, source in enumerate(data.splitlines(), 1):
+            if source.strip():
+                if not isinstance(pairs := _decode(source.decode()), tuple):
                     raise ValueError("this is not an object")
-        keys = dict.fromkeys(key for row in rows.values() for key in row)
-        values = [[row.get(key) for row in rows.values()] for key in keys]
-        columns = [pa.chunked_array([[*map(_cell, each)]], pa.string()) for each in values]
+                for key, value in pairs:
+                    if gap := len(lines) - len(column := values[key]):
+                        check_names((key or "''" for key, _ in pairs), f"{path}, line {line}")
+                        column += [None] * gap
+                    column.append(_spelt(value) if type(value) in (list, tuple, bool) else value)
+                lines.append(line)
+        padded = (each + [None] * (len(lines) - len(each)) for each in values.values())
+        columns = [pa.chunked_array([each], pa.string()) for each in padded]
     except (ValueError, RecursionError) as error:
-        raise PushError(
-            f"{path}, line {line}: {getattr(error, 'msg', error)}; JSON Lines has one object on "
-            'each line, such as {"x": 1, "y": 2}'
-        ) from None
-    names, lines = check_names(keys, path), list(rows)
-    quoted = {name for name, each in zip(names, values, strict=True) if str in map(type, each)}
-    return Sheet(path, names, columns, lambda record: f"line {lines[record]}", quoted=quoted)
+        rule = 'JSON Lines has one object on each line, such as {"x": 1, "y": 2}'
+        raise PushError(f"{path}, line {line}: {getattr(error, 'msg', error)}; {rule}") from None
+    quoted = {at for at, each in enumerate(values.values()) if str in map(type, each)}
+    names = check_names(values, path)
+    return Sheet(path, names, columns, lambda at: f"line {lines[at]}", quoted=quoted)
 
 
-def _cell(value: Any) -> str | bytes | None:
-    return value if value is None or isinstance(value, str) else msgspec.json.encode(value)
+def _spelt(value: Any) -> bytes:
+    if isinstance(value, list):
+        return b"[%b]" % b",".join(map(_spelt, value))
+    if isinstance(value, tuple):
+        return b"{%b}" % b",".join(b":".join(map(_spelt, pair)) for pair in value)
+    return value if isinstance(value, bytes) else msgspec.json.encode(value)

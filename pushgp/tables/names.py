@@ -1,12 +1,14 @@
 """Columns' names and categories' labels. They match whatever their padding or letter case."""
 
+import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from push.errors import PushError, unknown
 
 MOST_CATEGORIES = 30
+PSB_NAME = re.compile(r"(in|out)put[0-9]+").fullmatch
 
 
 def folded(name: str) -> str:
@@ -29,19 +31,16 @@ def check_names(cells: Iterable[str], place: str) -> list[str]:
     return names
 
 
-def match(wanted: Iterable[str], names: list[str], path: str) -> list[str]:
+def match(wanted: Iterable[str], names: list[str], path: str, what: str = "column") -> list[str]:
     """Return the file's own spelling of each wanted name. An exact match comes first."""
-    spellings = defaultdict(list)
-    for name in names:
-        spellings[folded(name)].append(name)
     matched = []
     for name in wanted:
-        found = spellings[folded(str(name))]
+        found = [name] if name in names else [n for n in names if folded(n) == folded(str(name))]
         if not found:
-            raise PushError(f"{path}: {unknown('column', name, names)}")
-        if len(found) > 1 and name not in found:
-            raise PushError(f"{path}: column {name!r} could be {found[0]!r} or {found[1]!r}")
-        matched.append(name if name in found else found[0])
+            raise PushError(f"{path}: {unknown(what, name, names)}")
+        if len(found) > 1:
+            raise PushError(f"{path}: {what} {name!r} could be {found[0]!r} or {found[1]!r}")
+        matched += found
     for name, count in Counter(matched).items():
         if count > 1:
             raise PushError(f"{path}: column {name!r} is asked for {count} times")

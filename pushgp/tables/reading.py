@@ -5,25 +5,22 @@ import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os.path import splitext
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from push.errors import PushError, unknown
-from pushgp.tables.cells import TYPES, convert, decimal_mark, infer_type
-from pushgp.tables.conflicts import conflict_notes
+from pushgp.tables.cells import TYPES, convert, infer_type, read_newlines, text_columns
+from pushgp.tables.conflicts import conflicts
 from pushgp.tables.dates import settle_order
-from pushgp.tables.escapes import PSB_NAME, unescaped
-from pushgp.tables.intent import drop_captions, text_columns, without_gaps
-from pushgp.tables.names import match
+from pushgp.tables.names import PSB_NAME, match
+from pushgp.tables.numbers import decimal_mark
 from pushgp.tables.opening import Path, read_sheet
-from pushgp.tables.sheets import BadCell, Cells, Sheet, matches
-from pushgp.tables.table import Column, Table
+from pushgp.tables.sheets import BLANK, BadCell, Cells, Sheet, matches
+from pushgp.tables.table import Column, Table, without_gaps
 
 IGNORE = "ignore"
 _OUTPUT = re.compile(r"((test|train)_)?output_?[0-9]*", re.I)
-_BLANK = r"[\s\pZ]*"
 
 
 def read_table(
@@ -40,31 +37,30 @@ def read_table(
     of a workbook. Rows with a missing value are left out, and counted in the table's notes.
     """
     targets = [targets] if isinstance(targets, str) else list(targets)
-    first = _open(path, (), sheet)
-    names = [name for name in first.names if name]
-    given = _types_of(types or {}, names, first.path, (*TYPES, IGNORE))
-    names = [name for name in names if given.get(name) != IGNORE]
+    first = read_sheet(path, (), sheet)
+    given = _types_of(types or {}, list(filter(None, first.names)), path, (*TYPES, IGNORE))
+    names = [name for name in first.names if name and given.get(name) != IGNORE]
     outputs = list(filter(_OUTPUT.fullmatch, names))
     targets = match(targets, first.names, first.path) or outputs or names[-1:]
     if ignored := set(targets).difference(names):
-        raise PushError(f"{first.path}: column {ignored.pop()!r} is a target; it cannot be ignored")
+        raise PushError(f"{path}: column {ignored.pop()!r} is a target; it cannot be ignored")
     # One output of a benchmark is no input for another.
     withheld = {*targets, *(outputs if set(targets) <= set(outputs) else ())}
-    inputs = [name for name in names if name not in withheld]
-    if not inputs:
-        raise PushError(
-            f"{first.path}: no column is left as an input; a table needs inputs and a target, "
-            "separated by commas, semicolons or tabs"
-        )
+    if not (inputs := [name for name in names if name not in withheld]):
+        rule = "a table needs inputs and a target, separated by commas, semicolons or tabs"
+        raise PushError(f"{path}: no column is left as an input; {rule}")
     if "" in first.names:
-        which = "the first column" if first.delimiter else "a column"
-        first.notes.append(f"{first.path}: {which} has no name, so it is not an input")
-    sheets = [
-        first,
-        *(_open(other, inputs, sheet if _alike(other, path) else None) for other in more),
-    ]
-    table = without_gaps(_Reader(sheets, inputs, targets).table(given))
-    return replace(table, notes=(*table.notes, *conflict_notes(table)))
+        first.notes.append(f"{path}: a column has no name, so it is not an input")
+    suffix = splitext(path)[1]
+    others = [read_sheet(p, inputs, sheet if splitext(p)[1] == suffix else None) for p in more]
+    table = without_gaps(_table((first, *others), inputs, targets, given))
+    rows, firsts = conflicts(table.inputs, table.targets)
+    if not len(rows):
+        return table
+    note = f"{table.place(firsts[0])} and {table.place(rows[0])} have the same inputs but "
+    note += "different targets, so no program gets every row right"
+    note += f" ({len(rows) - 1:,} more like it)" if len(rows) > 1 else ""
+    return replace(table, notes=(*table.notes, note))
 
 
 def read_inputs(path: Path, types: Mapping[str, str], sheet: str | None = None) -> Table:
@@ -72,116 +68,77 @@ def read_inputs(path: Path, types: Mapping[str, str], sheet: str | None = None) 
 
     A missing value is masked in an array, and is None in a list.
     """
-    given = _types_of(types, list(types), str(path), TYPES)
-    return _Reader([_open(path, list(given), sheet)], list(given), []).table(given)
-
-
-def _alike(one: Path, other: Path) -> bool:
-    return splitext(one)[1] == splitext(other)[1]
+    given = _types_of(types, list(types), path, TYPES)
+    return _table((read_sheet(path, given, sheet),), list(given), [], given)
 
 
 def _types_of(
-    types: Mapping[str, str], names: list[str], path: str, known: tuple[str, ...]
+    types: Mapping[str, str], names: list[str], path: Path, known: tuple[str, ...]
 ) -> dict[str, str]:
     kinds = [str(kind).strip().lower() for kind in types.values()]
     if odd := [kind for kind in kinds if kind not in known]:
         raise unknown("type", odd[0], known)
-    return dict(zip(match(types, names, path), kinds, strict=True))
+    return dict(zip(match(types, names, str(path)), kinds, strict=True))
 
 
-def _open(path: Path, expected: Iterable[str], name: str | None) -> Sheet:
-    """Read a file without its empty margins. pandas and R save row labels under no name."""
-    sheet = read_sheet(path, list(expected), name)
-    if not len(sheet.records):
-        raise PushError(f"{path} has a header but no rows")
-    for index in reversed(range(len(sheet.names))):
-        if sheet.delimiter and not sheet.names[index]:
-            if (blank := matches(sheet.columns[index], _BLANK)).all():
-                del sheet.names[index], sheet.columns[index]
-            elif index:
-                place = sheet.place(int(blank.argmin()))
-                raise PushError(f"{place}: column {index + 1} has a value, but no name")
-    drop_captions(sheet)
-    return sheet
+def _table(
+    sheets: tuple[Sheet, ...], inputs: list[str], targets: list[str], given: Mapping[str, str]
+) -> Table:
+    """Convert the named columns of the sheets, which get the same types in all of them."""
+    names = inputs + targets
+    found = {s: map(s.names.index, match(names, s.names, s.path)) for s in sheets}
+    position = {s: dict(zip(names, found[s], strict=True)) for s in sheets}
+    notes = [note for sheet in sheets for note in sheet.notes]
 
+    def cells(name: str, *some: Sheet) -> Cells:
+        parts = (sheet.columns[position[sheet][name]] for sheet in some or sheets)
+        return pa.chunked_array([chunk for part in parts for chunk in part.chunks], pa.string())
 
-class _Reader:
-    """It converts the named columns of several sheets."""
-
-    def __init__(self, sheets: list[Sheet], inputs: list[str], targets: list[str]) -> None:
-        self.sheets, self.inputs, self.targets = sheets, inputs, targets
-        self.notes = [note for sheet in sheets for note in sheet.notes]
-        self.place = Table((), (), tuple(sheets)).place
-        names = inputs + targets
-        spellings = zip(*(match(names, sheet.names, sheet.path) for sheet in sheets), strict=True)
-        self.sources = {
-            name: list(zip(sheets, own, strict=True))
-            for name, own in zip(names, spellings, strict=True)
-        }
-
-    def table(self, given: Mapping[str, str]) -> Table:
-        types = {name: given.get(name) or self.inferred_type(name) for name in self.sources}
-        samples = {name: self.cells(name)[:1000].fill_null("").to_pylist() for name in types}
-        texts = text_columns(samples, types, self.targets)
-        types |= {name: "string" for name in texts if name not in given}
-        for sheet in self.sheets:
-            if sheet.delimiter and set(types.values()) != {"string"}:
-                empty = np.ones(len(sheet.records), bool)
-                for cells in sheet.columns:
-                    empty &= empty.any() and matches(cells, _BLANK)
-                sheet.drop(empty)
-                if empty.all():
-                    raise PushError(f"{sheet.path} has a header but no rows")
-        types |= {n: settle_order(self.cells(n)) for n in types if types[n] == "date"}
-        floats = [self.parts(name) for name in types if types[name] == "float"]
-        marks = [
-            decimal_mark([parts[at] for parts in floats], sheet.delimiter)
-            for at, sheet in enumerate(self.sheets)
-        ]
-        inputs, targets = (
-            tuple(self.column(name, types[name], name not in given, marks) for name in names)
-            for names in (self.inputs, self.targets)
-        )
-        pa.default_memory_pool().release_unused()
-        return Table(inputs, targets, tuple(self.sheets), tuple(self.notes))
-
-    def parts(self, name: str) -> list[Cells]:
-        return [sheet.columns[sheet.names.index(own)] for sheet, own in self.sources[name]]
-
-    def cells(self, name: str) -> Cells:
-        return pa.chunked_array([chunk for part in self.parts(name) for chunk in part.chunks])
-
-    def inferred_type(self, name: str) -> str:
-        kind, odd = infer_type(cells := self.cells(name))
-        if any(own in sheet.quoted for sheet, own in self.sources[name]):
-            return kind if kind == "date" else "string"  # JSON can write a date only as a string
+    def inferred_type(name: str) -> str:
+        kind, odd = infer_type(cells(name))
+        if any(position[sheet][name] in sheet.quoted for sheet in sheets):
+            return kind if kind == "date" else "string"  # JSON can write a date only as a string.
         if odd is not None:  # One mistyped number makes a whole column text.
-            cause = f"{cells[odd].as_py()!r:.60} in {self.place(odd)}"
-            self.notes.append(f"column {name!r} is read as text because of {cause}")
+            cause = f"{cells(name)[odd].as_py()!r:.60} in {Table((), (), sheets).place(odd)}"
+            notes.append(f"column {name!r} is read as text because of {cause}")
         return kind
 
-    def column(self, name: str, kind: str, inferred: bool, marks: list[tuple[str, bool]]) -> Column:
-        parts: list[Any] = []
-        try:
-            for sheet, cells, (point, is_sure) in zip(
-                self.sheets, self.parts(name), marks, strict=True
-            ):
-                if kind == "string" and sheet.head and PSB_NAME.fullmatch(name):
-                    cells = unescaped(name, cells, self.cells(name), sheet, self.notes)
-                parts.append(convert(cells, kind, point, is_sure))
-                odd = r".*\d[.'\pZ]\d.*" if sheet.delimiter == ";" else r".*\d[,'\pZ]\d.*"
-                if kind in ("integer", "float") and (found := matches(cells, odd)).any():
-                    row = int(found.argmax())  # It has separators or an unusual mark.
-                    cell = f"{sheet.place(row)}, column {name!r}: {cells[row].as_py()!r:.60}"
-                    self.notes.append(f"{cell} is read as {parts[-1][row]}")
-        except BadCell as bad:
-            row, cause = bad.args[0], bad.args[1].replace("{column}", shlex.quote(name))
-            message = f"{sheet.place(row)}, column {name!r}: {cause}"
-            message += f" (the cell is {cells[row].as_py()!r:.60})"
-            if inferred and kind != "string":
-                message += f"; if the column is text, give --type {shlex.quote(f'{name}=string')}"
-            raise PushError(message) from None
+    def column(name: str) -> Column:
+        kind, parts = settle_order(cells(name)) if types[name] == "date" else types[name], []
+        for sheet in sheets:
+            own = cells(name, sheet)
+            try:
+                if kind == "string" and sheet.delimiter and PSB_NAME(name):
+                    own, meaning = read_newlines(own, cells(name), sheet)
+                    if meaning:
+                        notes.append(rf"{sheet.path}, column {name!r}: \n is read as {meaning}")
+                parts.append(convert(own, kind, *marks[sheet]))
+            except BadCell as bad:
+                row, cause = bad.args[0], bad.args[1].replace("{column}", shlex.quote(name))
+                cause += f" (the cell is {own[row].as_py()!r:.60})"
+                if name not in given and kind != "string":
+                    cause += f"; if the column is text, give --type {shlex.quote(f'{name}=string')}"
+                raise PushError(f"{sheet.place(row)}, column {name!r}: {cause}") from None
+            odd = r".*\d[.'\pZ]\d.*" if sheet.delimiter == ";" else r".*\d[,'\pZ]\d.*"
+            if kind in ("integer", "float") and (found := matches(own, odd)).any():
+                row = int(found.argmax())  # It has separators or an unusual mark.
+                reading = f"{own[row].as_py()!r:.60} is read as {parts[-1][row]}"
+                notes.append(f"{sheet.place(row)}, column {name!r}: {reading}")
         if isinstance(parts[0], list):
             return Column(name, kind, [value for part in parts for value in part])
-        values = np.ma.concatenate(parts)  # type: ignore[no-untyped-call]
-        return Column(name, kind, values if np.ma.is_masked(values) else values.data)
+        return Column(name, kind, np.ma.concatenate(parts))  # type: ignore[no-untyped-call]
+
+    types = {name: given.get(name) or inferred_type(name) for name in names}
+    samples = {name: cells(name)[:1000].fill_null("").to_pylist() for name in names}
+    types |= dict.fromkeys(text_columns(samples, types, targets).difference(given), "string")
+    for sheet in sheets:
+        if sheet.delimiter and set(types.values()) != {"string"}:
+            empty = np.ones(len(sheet.records), bool)
+            for each in sheet.columns:
+                empty &= empty.any() and matches(each, BLANK)
+            if empty.all():
+                raise PushError(f"{sheet.path} has a header but no rows")
+            sheet.drop(empty)
+    floats = [name for name in names if types[name] == "float"]
+    marks = {s: decimal_mark([cells(name, s) for name in floats], s.delimiter) for s in sheets}
+    return Table(tuple(map(column, inputs)), tuple(map(column, targets)), sheets, tuple(notes))

@@ -1,18 +1,18 @@
 """A file's cells as text. Arrow keeps them, at a fraction of the size of Python strings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 Cells = Any  # an Arrow array of strings, which holds null only for JSON's null
-Mask = NDArray[np.bool_]
+Mask = np.ndarray
+BLANK = r"[\s\pZ]*"
 
 
-@dataclass
+@dataclass(eq=False)
 class Sheet:
     path: str
     names: list[str]
@@ -20,8 +20,7 @@ class Sheet:
     locate: Callable[[int], str]  # names the line of the file on which a record starts
     delimiter: str | None = None  # None in JSON Lines
     notes: list[str] = field(default_factory=list)
-    head: str = ""  # the first lines, as they are in the file
-    quoted: set[str] = field(default_factory=set)  # the columns that hold a JSON string
+    quoted: Container[int] = ()  # the columns that hold a JSON string
 
     def __post_init__(self) -> None:
         self.records = np.arange(len(self.columns[0]) if self.columns else 0)

@@ -4,60 +4,43 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
-from itertools import chain
 from typing import Any, TextIO
 
-_NUMBER = r"[-+][0-9.,]*[0-9.](?:[eE][-+]?[0-9]+)?"
-_FORMULA = re.compile(rf"[\t\r]|\s*(?!{_NUMBER}\s*\Z)[-+=@]")
-_MAY_BE_FORMULA = re.compile(rf"\n(?=[-+=@\s])(?!{_NUMBER}\n|\n)")  # among cells, one on each line
-_NEEDS_QUOTES = re.compile(r'[",\r\n]')
+_ROWS_AT_ONCE = 10_000
+_FORMULA = re.compile(r"[\t\r]|\s*(?![-+][0-9.,]*[0-9.](?:[eE][-+]?[0-9]+)?\s*\Z)[-+=@]")
+_NEEDS_QUOTES = re.compile(r'[",\r\n]').search
+_PLAIN_NUMBERS = re.compile(r"(?:(?:-?[0-9][0-9.]*+)?\0)*+")  # Each ends with a null character.
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(" ", ":")).encode
 
 
 def write_csv(file: TextIO, names: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    for row in chain([names], rows):
-        file.write(csv_lines([[value] for value in row]))
+    """Write rows. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    write_columns(file, names, [*zip(*rows, strict=True)])
 
 
-def csv_lines(columns: Sequence[Sequence[Any]]) -> str:
-    """The rows of these columns. An empty cell alone is quoted, or it would be a blank line."""
-    lines = map(",".join, zip(*map(_cells, columns), strict=True))
-    return "".join([f"{line}\n" if line else '""\n' for line in lines])
+def write_columns(file: TextIO, names: Iterable[str], columns: Sequence[Any]) -> None:
+    """Write sequences or arrays. An empty cell alone is quoted, or it would be a blank line."""
+    file.write(",".join(_cells(names)) + "\n")
+    for start in range(0, max(map(len, columns), default=0), _ROWS_AT_ONCE):
+        rows = zip(*(_cells(each[start : start + _ROWS_AT_ONCE]) for each in columns), strict=True)
+        file.write("".join([(",".join(row) or '""') + "\n" for row in rows]))
 
 
-def _cells(values: Sequence[Any]) -> Sequence[str]:
-    """Most columns need no changes, and that is quicker to see for all their cells at once."""
-    try:
-        text = "\n".join(["", *values, ""])
-    except TypeError:
-        values = [*map(_text, values)]
-        text = "\n".join(["", *values, ""])
-    breaks = text.count("\n") > len(values) + 1 or "\r" in text
-    if breaks or _MAY_BE_FORMULA.search(text):
-        values = [f"'{value}" if _FORMULA.match(value) else value for value in values]
-    if breaks or '"' in text or "," in text:
-        values = [_quoted(value) if _NEEDS_QUOTES.search(value) else value for value in values]
-    return values
-
-
-def _text(value: Any) -> str:
-    if type(value) in (float, int, str):
-        return str(value)
-    if isinstance(value, list | tuple):
+def as_text(value: Any) -> str:
+    """Spell a value as a table's cell would hold it."""
+    if isinstance(value, list | tuple | bool):
         return _encode(value)
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, timedelta):
-        return clock_text(value)
+    if isinstance(value, timedelta):  # It may be negative, or longer than a day.
+        minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
+        return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return "" if value is None else str(value)
 
 
-def clock_text(span: timedelta) -> str:
-    """Write a time as hours, minutes and seconds, even if it is negative or longer than a day."""
-    minutes, seconds = divmod(round(abs(span).total_seconds()), 60)
-    return f"{'-' * (span.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
+def _cells(values: Any) -> list[str]:
+    values = values.tolist() if hasattr(values, "tolist") else values
+    values = values.to_pylist() if hasattr(values, "to_pylist") else values
+    texts = [value if type(value) is str else as_text(value) for value in values]
+    if _PLAIN_NUMBERS.fullmatch("\0".join(texts) + "\0"):  # This is quicker than cell by cell.
+        return texts
+    texts = [f"'{text}" if _FORMULA.match(text) else text for text in texts]
+    return ['"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES(text) else text for text in texts]

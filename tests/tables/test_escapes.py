@@ -17,7 +17,6 @@ def file_of(*cells):
         ([r"a\nb\nc", r"d\e"], "a\nb\nc"),
         ([r"a\nb", *[r"c\d"] * 8] * 9, "a\nb"),
         ([r"a\nb", *[r"c\d"] * 10], r"a\nb"),
-        ([r'"a\nb"', *[r"c\d"] * 5], "a\nb"),  # only a newline explains the quotes
     ],
 )
 def test_what_can_be_told_is_read(save, cells, first):
@@ -28,6 +27,11 @@ def test_what_can_be_told_is_read(save, cells, first):
 def test_what_cannot_is_refused(save, cell):
     with pytest.raises(PushError, match=r"line 3, column 'input1': \\n may be a newline"):
         read_table(save(file_of("plain", cell)))
+
+
+def test_newlines_in_other_columns_remove_the_doubt(save):
+    path = save("input1,output1\n" + r"a\nb\c,a\nb\nc")
+    assert read_table(path).inputs[0].values == ["a\nb\\c"]
 
 
 def test_a_small_file_is_read_as_the_large_one_beside_it(save):

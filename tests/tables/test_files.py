@@ -89,7 +89,7 @@ def test_a_file_as_saved_gives_the_clean_table(save, form):
         ("x;y\n1.234;2\n", "line 2, column 'x': the mark may be a decimal one or"),
         ("x;y\n1,5;1\n2,5;1\n3.5;2\n", "line 4, column 'x': the column mixes decimal marks"),
         ("x,y\n1,2\n".encode("utf-16-le"), "neither a workbook nor text"),
-        (b"x,y\n\x81,1\n", "neither a workbook nor text"),
+        (b"x,y\n\x81,1\n", "is not UTF-8, UTF-16 or Windows-1252 text"),
         (b"PK\x03\x04 cut short", "cannot be read as a workbook"),
         ('x,y\n1,"a"b\n', "line 2: a quoted cell does not end"),
         ("x,y\n$1,2\n€1,3\n", "line 3, column 'x': the column mixes currencies"),

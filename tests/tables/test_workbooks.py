@@ -1,5 +1,6 @@
 """Workbooks, as another library writes them."""
 
+import zipfile
 from datetime import date, datetime, time, timedelta
 
 import openpyxl
@@ -53,6 +54,23 @@ def test_the_sheet_is_the_named_one_or_the_first_with_the_table(workbook):
         PushError, match="unknown sheet 'Neww'; the choices are Blank, Cover, Old, New"
     ):
         read_table(path, sheet="Neww")
+
+
+def test_a_workbook_that_unpacks_to_too_much_is_refused(workbook):
+    path = workbook(Data=[["x", "y"], [1, 2]])
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("xl/large.xml", "")
+        archive.getinfo("xl/large.xml").file_size = 500_000_000
+    with pytest.raises(PushError, match="unpacks to over 500,000,000 bytes"):
+        read_table(path)
+
+
+def test_a_sheet_that_spans_too_many_cells_is_refused(workbook):
+    book = openpyxl.load_workbook(path := workbook(Data=[["x"]]))
+    book.active["XFD1048576"] = "x"
+    book.save(path)
+    with pytest.raises(PushError, match="max 100000000"):
+        read_table(path)
 
 
 def test_a_text_file_has_no_sheet(save):
