@@ -108,7 +108,7 @@ def read_newlines(cells: Cells, whole: Cells, sheet: Sheet) -> tuple[Cells, str]
         return cells, "a backslash and an n"
     in_file = sum(pc.sum(pc.count_substring(each, "\\n")).as_py() for each in sheet.columns)
     doubt = r"\n may be a newline, or a backslash and an n; give more rows, or use JSON Lines"
-    require(~found | (max(pairs, in_file) > 2 or pairs * 2 > backslashes), doubt)
+    require(~found | (max(pairs, in_file) > 1 or backslashes == 1), doubt)
     return pc.replace_substring(cells, "\\n", "\n"), "a newline"
 
 
