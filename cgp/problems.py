@@ -128,7 +128,9 @@ class Problem:
 
     @property
     def scores_whole_trees(self) -> bool:
-        """Whether errors come from somewhere other than the cases: a function of trees, or `tell`."""
+        """Whether errors come from somewhere other than the cases: a function of trees, or
+        `tell`.
+        """
         return not self.cases or (callable(self.error) and _takes_one_argument(self.error))
 
     @cached_property
@@ -216,7 +218,9 @@ def _takes_one_argument(function: Callable[..., Any]) -> bool:
 
 
 def as_problem(problem: Any) -> Problem:
-    """Give the problem that a built-in name or a `module:name` stands for, or a `Problem` itself."""
+    """Give the problem that a built-in name or a `module:name` stands for, or a `Problem`
+    itself.
+    """
     if is_table(problem):
         raise PushError(
             f"{problem} names a table, and this takes a problem; for a table, "

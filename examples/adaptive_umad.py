@@ -1,4 +1,4 @@
-"""Adapt UMAD's rate during a run: raise it when diversity is low, and lower it when that is high."""
+"""Adapt UMAD's rate during a run: raise it when diversity is low, and otherwise lower it."""
 
 import numpy as np
 

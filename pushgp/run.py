@@ -35,7 +35,9 @@ _NO_PROBLEM = Problem(
 
 @dataclass(frozen=True, kw_only=True)
 class Result(core.Result):
-    """The best program of a run: the first to reach the lowest error, simplified if that was asked."""
+    """The best program of a run: the first to reach the lowest error, simplified if that was
+    asked.
+    """
 
     program: Program
     options: dict[str, Any] = field(repr=False)  # for `push.run`, to run it as it was evolved
@@ -115,7 +117,9 @@ class Run(core.Run):
 
 
 def as_problem(problem: Any, error: Any = None) -> Problem:
-    """Turn whatever `evolve` accepts into a `Problem`, with `error` in place of its own if given."""
+    """Turn whatever `evolve` accepts into a `Problem`, with `error` in place of its own if
+    given.
+    """
     if isinstance(problem, str):
         problem = import_name(problem) if ":" in problem else problem_named(problem)
     if isinstance(problem, Problem):

@@ -36,7 +36,9 @@ def spin_wheel(plan: Plan, scratch: Scratch) -> int:
 
 @inline
 def graft_by_class(plan: Plan, tables: Tables, scratch: Scratch) -> int:
-    """Choose an internal node nine times in ten and else a leaf, unless that class has no weight."""
+    """Choose an internal node nine times in ten and else a leaf, unless that class has no
+    weight.
+    """
     internal = uniform(plan) < tree.INTERNAL_RATE
     for _ in range(2):
         if fill_wheel(plan, tables, scratch, 1 + internal, tables.max_size if internal else 1):

@@ -1,4 +1,6 @@
-"""What every operator on trees does: pick a point, find a subtree for its place, and splice it in."""
+"""What every operator on trees does: pick a point, find a subtree for its place, and splice it
+in.
+"""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple

@@ -21,7 +21,9 @@ def random_generation(
     initial: Batch | None,
     rng: Rng,
 ) -> Population:
-    """Make a generation of random genomes, of which the first are replaced by any `initial` ones."""
+    """Make a generation of random genomes, of which the first are replaced by any `initial`
+    ones.
+    """
     genomes = _counted(
         representation.create(settings.population, rng), settings.population, representation
     )

@@ -119,7 +119,9 @@ class Population:
 
     @property
     def operators(self) -> NDArray[np.str_]:
-        """What made each individual: an operator's name, "random", "initial", "elite" or "migrant"."""
+        """What made each individual: an operator's name, "random", "initial", "elite" or
+        "migrant".
+        """
         places = np.zeros(len(self), np.int64) if self.made_by is None else self.made_by
         return np.array(self.operator_names)[places]
 

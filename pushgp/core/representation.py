@@ -75,7 +75,9 @@ class Representation(ABC):
         return self.express(self.read_genomes(items))
 
     def spelt(self, genomes: Batch) -> tuple[Any, ...]:
-        """Give genomes as plain values that a run folder can hold, and `read_genomes` takes back."""
+        """Give genomes as plain values that a run folder can hold, and `read_genomes` takes
+        back.
+        """
         return tuple(genomes.tolist())
 
     def join(self, batches: Sequence[Batch]) -> Batch:

@@ -139,7 +139,9 @@ class Run(Loop):
 
     @property
     def best(self) -> Individual | None:
-        """The first individual to reach the lowest training error, or `None` before there is one."""
+        """The first individual to reach the lowest training error, or `None` before there is
+        one.
+        """
         return self._tracker.best and self._tracker.best.shown(self.representation)
 
     def programs(self) -> list[Item]:
@@ -325,7 +327,9 @@ class Run(Loop):
         return self._wrap(objective) if self._wrap else objective
 
     def _rng(self, use: int) -> Rng:
-        """Make a generator that depends on the seed and the generation alone, so that runs resume."""
+        """Make a generator that depends on the seed and the generation alone, so that runs
+        resume.
+        """
         return np.random.default_rng([self.seed, len(self._history), use])
 
     def _next_generation(self, rng: Rng) -> tuple[Population, Offspring | None]:

@@ -53,7 +53,9 @@ def score_children(
 
 
 def score_migrants(before: Population, after: Population, places: Indices, errors: Any) -> Scores:
-    """Give the scores of a population, with those of the migrants at `places` in place of the old."""
+    """Give the scores of a population, with those of the migrants at `places` in place of the
+    old.
+    """
     assert before.scores is not None
     totals, table, repeatable = before.scores
     if errors is not None:

@@ -62,7 +62,9 @@ class TreeRepresentation(Representation):
         hook: CompiledCall | None = None,
         hook_workspace: Any = None,
     ) -> Offspring:
-        """Do what `vary` does, and call any `hook` after each child that a built-in operator makes."""
+        """Do what `vary` does, and call any `hook` after each child that a built-in operator
+        makes.
+        """
         count, key, operators = len(parents), key_from(rng), self._mix
         forest = self.new_forest(count)
         children = Children(

@@ -32,7 +32,9 @@ def fair_graft_by(draw: Callable[[Plan, Any], int]) -> Callable[[Plan, Any, int]
     """
 
     def fair_graft(plan: Plan, workspace: Any, size: int) -> int:
-        """Give the first subtree drawn that has about `size` nodes, or else punt with the closest."""
+        """Give the first subtree drawn that has about `size` nodes, or else punt with the
+        closest.
+        """
         low, high = within_a_quarter(size)
         nodes, closest = donor(plan), 0
         for attempt in range(plan.fair_tries):

@@ -1,4 +1,6 @@
-"""Reading the programs and genomes that users give to a run: seeds, migrants, and those to score."""
+"""Reading the programs and genomes that users give to a run: seeds, migrants, and those to
+score.
+"""
 
 from collections.abc import Iterable
 from typing import Any

@@ -1,4 +1,6 @@
-"""Users' own selection, sampling, errors and representations, and what happens when they go wrong."""
+"""Users' own selection, sampling, errors and representations, and what happens when they go
+wrong.
+"""
 
 import json
 import runpy

@@ -35,6 +35,8 @@ def _adjusted_fitness(errors: Errors) -> Errors:
 
 
 def _spin(chances: Errors, count: int, rng: Rng) -> Indices:
-    """Draw how often each is picked, then shuffle: that takes linear time, and searching does not."""
+    """Draw how often each is picked, then shuffle: that takes linear time, and searching does
+    not.
+    """
     picks = rng.multinomial(count, chances / chances.sum())
     return rng.permutation(np.repeat(np.arange(len(chances)), picks))
