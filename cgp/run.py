@@ -1,8 +1,10 @@
 """Constrained GP on the core: the run that evolves trees."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
+
+import numpy as np
 
 from cgp.adaptation.acgp import Acgp
 from cgp.adaptation.ams import AdaptiveTrees
@@ -13,8 +15,13 @@ from cgp.problems import Problem, as_problem
 from cgp.representation import ConstrainedTrees
 from cgp.result import Result
 from cgp.settings import Settings
+from cgp.trees.evaluation import answer_cases, example_evaluator
+from cgp.trees.lifting import jobs_for_functions
 from cgp.trees.protection import from_format_1
 from push.errors import PushError
+from push.language.tree import NODE
+from push.native.compiler import job_for
+from push.native.parallel import Job, expect
 from pushgp import core
 from pushgp.core.objective import FitnessFunction, Objective
 from pushgp.core.run import Parts
@@ -58,6 +65,7 @@ class Run(core.Run):
             raise PushError(
                 "AMS scores each child in compiled code, so it needs cases and a built-in error"
             )
+        expect(lambda: _jobs(problem, representation))
         objective = objective or _whole_tree_objective(problem, representation)
         return Parts(
             problem, settings, representation, objective, [Acgp()] * (settings.adapt == "acgp")
@@ -95,6 +103,15 @@ class Run(core.Run):
             weights=self.sets.shares(self.weights),
             constraints=interface_file(self.sets, self.weights),
         )
+
+
+def _jobs(problem: Problem, representation: ConstrainedTrees) -> Iterator[Job]:
+    """List what the run will need compiled after its first generation has been made."""
+    yield from jobs_for_functions(problem.language.functions, problem.language.boolean)
+    yield from representation.jobs()
+    if problem.cases:  # The result's answers are worked out at the end.
+        arrays = np.empty(0, NODE), np.empty(0, np.int64), np.empty((0, 0))
+        yield job_for(answer_cases, example_evaluator(), *arrays)
 
 
 def _whole_tree_objective(problem: Problem, representation: ConstrainedTrees) -> Objective:

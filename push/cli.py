@@ -1,5 +1,6 @@
 """The `push` command. Each subcommand imports the engine itself, so that `--help` is quick."""
 
+import importlib
 import os
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,9 +10,13 @@ import typer
 from push.errors import PushError
 from push.plumbing.commands import AsJson, Imports, Version, entry_point, new_app
 from push.plumbing.files import read_standard_input
+from push.plumbing.workers import count_workers
 
 app = new_app("Run Push programs. With no command, this starts the REPL.", no_args_is_help=False)
 main = entry_point(app)
+
+# Each of these has a `jobs(dialects)`. They are named here since `push` does not depend on them.
+_REHEARSALS = ("pushgp.cli.rehearsal", "cgp.cli.rehearsal")
 
 DialectName = Annotated[
     str | None,
@@ -162,3 +167,37 @@ def show_instructions(
         print(reference.describe(topic, dialect and chosen[0].name))
     else:
         print("\n\n".join(f"{each.name}:\n{reference.listing(each)}" for each in chosen))
+
+
+@app.command("compile")
+def compile_ahead(
+    dialects: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--dialect",
+            metavar="NAME",
+            help="Compile only this dialect's instructions. Repeat the flag for several.",
+        ),
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", help="Use this many cores. By default all are used.")
+    ] = None,
+    imports: Imports = None,
+) -> None:
+    """Fill the cache of compiled code ahead of time, for an image or a cluster.
+
+    This covers Push, PushGP and Constrained GP. Set NUMBA_CACHE_DIR to choose the folder.
+    """
+    from push.debugger import rehearsal
+    from push.dialects import DIALECTS, dialect_named
+    from push.native.cache import cache_folders, writable_folder
+    from push.native.parallel import compile_all
+
+    cores = count_workers(workers)
+    names = [dialect_named(name).name for name in dialects or DIALECTS]
+    if not (folder := writable_folder()):
+        tried = " or ".join(map(str, cache_folders()))
+        raise PushError(f"cannot write to {tried}; set NUMBA_CACHE_DIR to a folder of your own")
+    sources = [*map(importlib.import_module, _REHEARSALS), rehearsal]
+    compile_all([job for source in sources for job in source.jobs(names)], cores)
+    print(f"The compiled code for {', '.join(names)}, PushGP and CGP is in {folder}.")

@@ -8,10 +8,12 @@ from typing import Any
 
 from push.dialects import Dialect, dialect_named
 from push.dialects.atoms import Atoms
+from push.dialects.preparing import prepare
 from push.errors import PushError
 from push.language.options import Options
 from push.language.program import Program
 from push.language.state import State
+from push.native.parallel import expect
 from push.plumbing.importing import import_name
 from push.runtime import running
 from push.saving import program_file
@@ -89,6 +91,8 @@ class Run(core.Run):
         atoms = _atoms(settings.atoms, settings.dialect)
         check_outputs(problem, atoms, settings.push_inputs)
         representation = PushRepresentation(settings, atoms)
+        prepare(atoms)
+        expect(representation.jobs)
         options = settings.options(atoms.instructions)
         if before and is_same_problem and options == self.options:
             objective = before.objective

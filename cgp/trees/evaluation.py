@@ -93,6 +93,14 @@ def new_evaluator(
     )
 
 
+def example_evaluator() -> Evaluator:
+    """Make an evaluator that is good only for telling the compiler what type evaluators have."""
+    numbers = np.empty(0, np.int64)
+    owned = numbers, np.empty((0, 0), np.int64)
+    outputs = Outputs(0.0, 0.0, 0.0, 0.0)
+    return Evaluator(np.empty(0, _STEP), numbers, 0, 0, 0, 0, 0, 0, 0, outputs, owned)
+
+
 def _step_for(function: Function, boolean: bool) -> tuple[int, ...]:
     if boolean and (gate := gate_for(function)):
         return function.arity, 0, *gate
@@ -203,13 +211,26 @@ def error(evaluator: Evaluator, nodes: Pointer, root: int) -> float:
     return _distance(evaluator, nodes, root)
 
 
-@kernel
 def score(
     evaluator: Evaluator, nodes: tree.Nodes, roots: NDArray[np.int64], out: NDArray[np.float64]
 ) -> None:
-    """The error of the tree at each root."""
-    for index in range(len(roots)):
-        out[index] = error(evaluator, pointer(nodes), roots[index])
+    """Write the error of the tree at each root. Only the kernel for this metric is compiled."""
+    chosen = _score_misses if evaluator.metric == MISSES else _score_distances
+    chosen(evaluator, nodes, roots, out)
+
+
+def _scoring(error_of: Any) -> Any:
+    def score_trees(
+        evaluator: Evaluator, nodes: tree.Nodes, roots: NDArray[np.int64], out: NDArray[np.float64]
+    ) -> None:
+        for index in range(len(roots)):
+            out[index] = error_of(evaluator, pointer(nodes), roots[index])
+
+    return kernel(score_trees)
+
+
+_score_misses = _scoring(_misses)
+_score_distances = _scoring(_distance)
 
 
 @kernel

@@ -5,20 +5,21 @@ A numeric word is one case's float. A Boolean word holds 64 cases, one in each b
 
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
 
 import numpy as np
 from numba import types
 
-from cgp.trees.functions import Function
+from cgp.trees.functions import NUMERIC, OF_MAGNITUDE, Function
 from push.errors import PushError
 from push.native import Pointer, compiled, inline, kernel
 from push.native.cache import compiling
 from push.native.compiler import address_of
 from push.native.loops import fold_lanes, unrolled
 from push.native.memory import viewer
+from push.native.parallel import Job
 from push.native.users import callback, compile_checked, with_fallback
 
 LANES = 32  # words in one pass of the vector loop; every column is padded to a multiple
@@ -38,6 +39,17 @@ def kernel_address(function: Function, boolean: bool) -> int:
     """Where the function's kernel starts, for `primitives.call`."""
     with compiling.timed():  # a lock too: a kernel must be made once, and then kept
         return address_of(_kernel(function, boolean), FRAME)
+
+
+def jobs_for_functions(functions: Iterable[Function], boolean: bool) -> Iterator[Job]:
+    """List the jobs that compile the built-in numeric functions among these."""
+    for function in () if boolean else functions:
+        if function.is_built_in:
+            yield Job(_compile_built_in, (function.name, function in OF_MAGNITUDE.values()))
+
+
+def _compile_built_in(name: str, of_magnitude: bool) -> None:
+    kernel_address((OF_MAGNITUDE if of_magnitude else NUMERIC)[name], False)
 
 
 @cache
@@ -66,7 +78,7 @@ def _kernel(function: Function, boolean: bool) -> Any:
         return body(*values) if finite else math.nan
 
     chosen = unchecked if is_built_in and function.name in _PASS_ON else checked
-    return kernel(_over_columns(function, chosen, floats), cache=is_built_in)
+    return kernel(_over_columns(function, chosen, floats))
 
 
 def _over_columns(function: Function, body: Any, view: Any) -> Callable[[Frame], None]:
@@ -113,7 +125,7 @@ def _bitwise(table: tuple[bool, ...], index: int) -> Any:
 
 def _users(function: Function) -> Any:
     """A user's numeric function, compiled if it can be, and otherwise called in Python."""
-    slow = callback(_guarded(function, float), types.float64)
+    slow = callback(_guarded(function, float), types.float64, function.name)
     checked = compile_checked(function.body, [types.float64] * function.arity)
     if not checked or not isinstance(checked[1], types.Float | types.Integer | types.Boolean):
         return with_fallback(None, slow)

@@ -50,11 +50,6 @@ def writable_folder() -> Path | None:
     return None
 
 
-def holds(name: str) -> bool:
-    """Tell whether there is a file of this name, without reading it."""
-    return any(os.path.exists(folder / name) for folder in cache_folders())
-
-
 def read(name: str) -> bytes | None:
     """Return what was stored under a name, and note that it is still in use."""
     for folder in cache_folders():

@@ -5,6 +5,7 @@ Each function becomes a *unit* of LLVM's code, and only a kernel's unit becomes 
 Both are stored under the function's fingerprint.
 """
 
+import importlib
 import inspect
 import sys
 from collections.abc import Callable
@@ -17,7 +18,7 @@ import numba
 import numpy as np
 from numba import config
 
-from push.native import cache, internals, linking
+from push.native import cache, internals, linking, parallel
 from push.native.activity import compiling
 from push.native.fingerprints import UNKNOWN, digest, fingerprint
 from push.native.internals import Types, Unit
@@ -36,6 +37,8 @@ _entry_points: dict[str, Callable[..., Any]] = {}
 class Compiled(internals.Compilable):
     """A function that is compiled, or loaded, for each list of types that it is called with."""
 
+    also_depends_on: tuple[Any, ...] = ()  # These affect its code, and the function lacks them.
+
     def __init__(self, function: Callable[..., Any], **options: Any) -> None:
         super().__init__(function, targetoptions=_OPTIONS | options)
         self._keys: dict[Types, str] = {}
@@ -43,7 +46,7 @@ class Compiled(internals.Compilable):
     def key(self, arguments: Types) -> str:
         """Return the name under which the code for these types of argument is stored."""
         if arguments not in self._keys:
-            parts = self, arguments, [*self.operators.values()]
+            parts = self, arguments, self.also_depends_on
             self._keys[arguments] = digest(_setting() + fingerprint(parts))
         return self._keys[arguments]
 
@@ -90,7 +93,7 @@ class Compiled(internals.Compilable):
         name = _kernel_file(self.key(arguments), for_python)
         if stored := _read(name):
             return linking.MachineCode(*stored)
-        with compiling.working_on(self.__name__):
+        with parallel.compiling_kernel(name), compiling.working_on(self.__name__):
             unit = self.unit(arguments)
             wrapper = internals.python_wrapper(self, unit) if for_python else None
             code = linking.machine_code(unit, wrapper)
@@ -124,10 +127,14 @@ def address_of(function: Any, argument: Any) -> int:
     return function.address((argument,))
 
 
-def is_stored(function: Any, argument: Any) -> bool:
-    """Tell whether `address_of` would find the kernel's code without compiling."""
-    key = function.key((argument,))
-    return key in _addresses or cache.holds(_kernel_file(key, for_python=False))
+def job_for(function: Any, *examples: Any) -> parallel.Job:
+    """Make the job of compiling a kernel, which its module must name, for arguments like these."""
+    arguments = tuple(map(numba.typeof, examples))
+    return parallel.Job(_compile_named, (function.__module__, function.__name__, arguments))
+
+
+def _compile_named(module: str, name: str, arguments: Types) -> None:
+    getattr(importlib.import_module(module), name).entry_point(arguments)
 
 
 @memoised

@@ -5,6 +5,7 @@ It covers a function's bytecode, defaults, closure and globals, and so all that 
 
 import enum
 import hashlib
+import os
 import secrets
 import sys
 from dataclasses import is_dataclass
@@ -23,7 +24,8 @@ from push.native import internals
 UNKNOWN = "\0unknown\0"
 
 # What these define is fixed by their versions, which are part of every file's name.
-_VERSIONED = {"numba", "numpy", "llvmlite", *sys.stdlib_module_names}
+_VERSIONED = {"numba", "numpy", "llvmlite"}
+_STANDARD_LIBRARY = os.path.dirname(os.__file__)
 _CONSTANTS = (int, float, complex, str, bytes, NoneType, np.generic, np.dtype, slice, type(...))
 
 _ours: WeakKeyDictionary[FunctionType, str] = WeakKeyDictionary()
@@ -46,7 +48,11 @@ def _unknown() -> str:
 
 
 def _is_versioned(module: str | None) -> bool:
-    return (module or "").partition(".")[0] in _VERSIONED
+    package = (module or "").partition(".")[0]
+    if package in sys.stdlib_module_names:  # A user's module may have taken the name.
+        file = getattr(sys.modules.get(package), "__file__", None)
+        return file is None or file.startswith(_STANDARD_LIBRARY)
+    return package in _VERSIONED
 
 
 class _Walk:
@@ -89,9 +95,9 @@ class _Walk:
             if is_dataclass(value):  # The name `math.sin` seems to reach the instruction `sin`.
                 return self.describe([*vars(value).values()], strict)
             return repr(value)
-        if callable(value) and _is_versioned(getattr(value, "__module__", None)):
-            return f"{value.__module__}.{getattr(value, '__name__', None) or _unknown()}"
-        return _unknown()
+        name = getattr(value, "__name__", None)
+        is_numpys = isinstance(name, str) and vars(np).get(name) is value
+        return f"numpy.{name}" if is_numpys else _unknown()
 
     def _type(self, kind: Any) -> str:
         if isinstance(kind, types.Dispatcher):
@@ -126,7 +132,7 @@ class _Walk:
     def _function(self, function: FunctionType) -> str:
         if known := _ours.get(function):
             return known
-        if _is_versioned(function.__module__):
+        if _is_versioned(function.__globals__.get("__name__")):
             return f"{function.__module__}.{function.__qualname__}"
         place = len(self._open)
         if function in self._open:
@@ -134,7 +140,8 @@ class _Walk:
             return f"cycle {place - self._open.index(function)}"
         self._open.append(function)
         is_ours = internals.is_ours(function)
-        parts = [function.__code__, function.__defaults__, _reached_by(function)]
+        defaults = function.__defaults__, [*(function.__kwdefaults__ or {}).items()]
+        parts = [function.__code__, defaults, _reached_by(function)]
         text = self.describe(parts, strict=not is_ours)
         if not is_ours:  # A user may have taught Numba functions and methods that this one calls.
             text += self.describe(internals.outside_overloads(self._open), strict=True)

@@ -17,8 +17,15 @@ from numba.extending import intrinsic, overload
 from push.native import internals
 from push.native.compiler import Compiled, compiled
 
-# Stored code cannot hold a Python function, so it holds the function's key in this table.
-_callbacks: dict[str, Callable[..., Any]] = {}
+
+class _Callbacks(dict[str, Callable[..., Any]]):
+    """Stored code cannot hold a Python function, so it holds the function's key in this table."""
+
+    def __repr__(self) -> str:
+        return "callbacks"  # They are looked up as the code runs, so no fingerprint needs them.
+
+
+_callbacks = _Callbacks()
 
 
 def callback(function: Callable[..., Any], result: Any, name: str = "") -> Any:
@@ -143,3 +150,4 @@ class _Checked(Compiled):
     """A user's function, compiled so that it raises wherever its result would not be Python's."""
 
     operators = _CHECKED
+    also_depends_on = (_checked, *_ESTIMATES.values())

@@ -42,7 +42,7 @@ def compile_error(function: Callable[[Any, Any], Any], stack: int) -> Any:
     checked = compile_checked(function, [ARGUMENT_TYPES[stack]] * 2)
     usable = checked and isinstance(checked[1], types.Integer | types.Float | types.Boolean)
     fast = _not_negative(checked[0]) if checked and usable else None
-    return with_fallback(fast, callback(checked_error(function), types.float64))
+    return with_fallback(fast, callback(checked_error(function), types.float64, name_of(function)))
 
 
 def _fault(function: Any, answer: Any, wanted: Any, what: str) -> PushError:
@@ -84,4 +84,4 @@ def errors_of_answers(
                     found = error(value(answer), value(wanted[case]))
                 answers[program, case] = found if found == found else math.inf
 
-    return kernel(score, cache=False)
+    return kernel(score)

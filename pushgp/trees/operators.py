@@ -69,10 +69,14 @@ class CompiledCall:
 
     def address(self, plans: Plans, workspace: Any) -> int:
         """Give the address, compiling the function for arguments like these if need be."""
+        return self._address or self.address_for(numba.typeof((plans[0], workspace)))
+
+    def address_for(self, argument: Any) -> int:
+        """Give the address, compiling the function for this type of argument if need be."""
         if not self._address:
             with compiling.timed():  # which is also a lock, as the kernel must be made only once
                 self._kernel = self._kernel or kernel(_with_one_argument(self.body))
-                self._address = address_of(self._kernel, numba.typeof((plans[0], workspace)))
+                self._address = address_of(self._kernel, argument)
         return self._address
 
 

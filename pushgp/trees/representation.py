@@ -2,14 +2,17 @@
 
 import inspect
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Self
 
+import numba
 import numpy as np
 
 from push.errors import PushError
-from push.language.tree import Nodes
+from push.language.tree import NODE, Nodes
+from push.native.compiler import job_for
+from push.native.parallel import Job
 from push.plumbing.workers import in_parts
 from pushgp.core.keys import Rng, key_from
 from pushgp.core.representation import Item, Offspring, Representation
@@ -17,7 +20,7 @@ from pushgp.core.result import OperatorTally
 from pushgp.core.user_functions import Indices, call, name_of
 from pushgp.trees.breeding import Children, Mix, Tally, breed, count_child
 from pushgp.trees.forest import Buffers, Forest
-from pushgp.trees.operators import CompiledCall, Plans
+from pushgp.trees.operators import CompiledCall, OperatorTable, Plans
 from pushgp.trees.settings import TreeSettings
 
 
@@ -27,6 +30,7 @@ class TreeRepresentation(Representation):
     def __init__(self, settings: TreeSettings, room: int) -> None:
         self.room = room
         self._weights = settings.mix
+        self._table_maker = type(settings).operator_table
         self._table = settings.operator_table()
         self._parent_counts = [
             count_parents(operator) if callable(operator) else self._table[operator].parents
@@ -50,6 +54,20 @@ class TreeRepresentation(Representation):
     def new_forest(self, count: int) -> Forest:
         """Give a forest with room for `count` genomes."""
         return self._buffers.forest(count, count * self.room)
+
+    def jobs(self) -> Iterator[Job]:
+        """List what breeding will need compiled, so that other cores can do it meanwhile."""
+        plans, workspace = self.tools()
+        argument = numba.typeof((plans[0], workspace))
+        for operator in self._weights:
+            if not callable(operator):
+                yield Job(_compile_operator, (self._table_maker, operator, argument))
+        nodes = np.empty(0, NODE)
+        numbers = np.empty(0, np.int64)
+        table = np.empty((0, 0), np.int64)
+        means = plans, workspace, 0, None, Mix(numbers, numbers, np.empty(0)), 0
+        children = Children(nodes, numbers, numbers, numbers, np.empty(0, bool))
+        yield job_for(breed, *means, nodes, numbers, table, children, 0, 0, table)
 
     def vary(self, genomes: Forest, parents: Indices, rng: Rng) -> Offspring:
         return self.breed(genomes, parents, rng)
@@ -155,6 +173,10 @@ class TreeRepresentation(Representation):
 
         make.__name__ = name_of(operator)
         return call("operator", make, *parents, rng, shown=len(parents))
+
+
+def _compile_operator(table: Callable[[], OperatorTable], name: str, argument: Any) -> None:
+    table()[name].address_for(argument)
 
 
 def count_parents(operator: Callable[..., Any]) -> int:

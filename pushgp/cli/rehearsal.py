@@ -1,0 +1,64 @@
+"""Tiny runs that between them meet every kernel of PushGP, for `push compile`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pushgp
+from push.dialects import dialect_named
+from push.language import opcodes
+from push.language.char import Char
+from push.native.parallel import Job
+from pushgp.evaluation.error_functions import ERRORS
+
+TINY: dict[str, Any] = {
+    "population": 8,
+    "generations": 1,
+    "seed": 0,
+    "workers": 1,
+    "stop_when_solved": False,
+}
+
+_VALUES: dict[int, Any] = {
+    opcodes.INTEGER: 1,
+    opcodes.FLOAT: 0.5,
+    opcodes.BOOLEAN: True,
+    opcodes.CHAR: Char("a"),
+    opcodes.STRING: "ab",
+    opcodes.VECTOR_INTEGER: [1],
+    opcodes.VECTOR_FLOAT: [0.5],
+    opcodes.VECTOR_BOOLEAN: [True],
+    opcodes.VECTOR_STRING: ["ab"],
+}
+
+
+def jobs(dialects: Sequence[str]) -> Iterator[Job]:
+    """List a run for each operator, each kind of selection, and each error on each type."""
+    dialect = dialects[0]
+    for name in pushgp.Settings.operator_table():
+        yield Job(_evolve, (dialect, opcodes.INTEGER, None, {"operators": {name: 1}}))
+    for settings in (
+        {"genome": "plushy", "selection": "epsilon-lexicase", "simplification_steps": 2},
+        {"genome": "tree", "selection": "tournament", "simplification_steps": 2},
+        {"selection": "lexicase", "downsample": "informed", "downsample_rate": 0.5},
+    ):
+        yield Job(_evolve, (dialect, opcodes.INTEGER, None, settings))
+    for error, stacks in ERRORS.items():
+        for stack in stacks:
+            able = [name for name in dialects if stack in dialect_named(name).stacks]
+            # Lexicase needs the error on each case, which is a kernel of its own.
+            for selection in ("tournament", "lexicase") if able else ():
+                yield Job(_evolve, (able[0], stack, error, {"selection": selection}))
+    for selection in ("tournament", "lexicase"):
+        yield Job(_evolve_scaled, (dialect, selection))
+
+
+def _evolve_scaled(dialect: str, selection: str) -> None:
+    problem = pushgp.Problem([[0.5], [1.5], [2.5]], [1.5, 2.5, 4.5])
+    settings = TINY | {"dialect": dialect, "atoms": "in1", "selection": selection}
+    pushgp.Run(problem, objective=lambda plain: plain.scaled(), **settings).step()
+
+
+def _evolve(dialect: str, stack: int, error: str | None, settings: dict[str, Any]) -> None:
+    values = [_VALUES[stack]] * 4
+    problem = pushgp.Problem([[value] for value in values], values, error=error)
+    pushgp.evolve(problem, dialect=dialect, atoms="in1", **TINY | settings)
