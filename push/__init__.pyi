@@ -1,4 +1,5 @@
 from .debugger.debugger import Debugger as Debugger
+from .debugger.recording import to_html as to_html
 from .dialects.parsing import parse as parse
 from .engine.declaration import Boolean as Boolean
 from .engine.declaration import Float as Float

@@ -1,5 +1,6 @@
 """One tree, as users hold it: it prints as a formula, parses back, and predicts."""
 
+import html
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -21,12 +22,16 @@ from cgp.trees.functions import (
 )
 from cgp.trees.language import Language, category_label, category_of, labels_for, quoted, unquoted
 from push.errors import ParseError, PushError, unknown
+from push.language.display import cut
 from push.language.tree import NODE, Nodes
+from push.pictures.indenting import outline
+from push.pictures.svg import LONGEST_LABEL, Label, scrolling, tree_svg
 from pushgp.tables.names import folded, match
 
 Item = Function | str | float  # a node: a function, an input's name or a constant
 
 _INFIX = {"add": (" + ", 1), "sub": (" - ", 1), "mul": ("*", 2), "div": ("/", 2)}  # and precedence
+_LONGEST_TEXT = 5_000  # A notebook shows this many characters of a formula.
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,6 +187,30 @@ class Tree:
                 pieces.append(waiting.pop())
         return "".join(pieces)
 
+    def indented(self) -> str:
+        """Return the tree with each node on a line of its own, indented under its parent."""
+        sizes, labels = self._drawn()
+        return outline(sizes, [cut(label.text, _LONGEST_TEXT) for label in labels])
+
+    def to_svg(self) -> str:
+        """Draw the tree. Of a huge one, the 400 nodes nearest the root are drawn."""
+        sizes, labels = self._drawn()
+
+        def label_of(point: int) -> Label:
+            return Label(cut(labels[point].text, LONGEST_LABEL), labels[point].kind)
+
+        return tree_svg(sizes, label_of, f"The tree {cut(str(self), 200)}")
+
+    def _repr_html_(self) -> str:
+        text = html.escape(cut(str(self), _LONGEST_TEXT))
+        return f"<code>{text}</code>{scrolling(self.to_svg())}"
+
+    def _drawn(self) -> tuple[list[int], list[Label]]:
+        """Return the size and the label of each node, as the tree is printed."""
+        items = self.printed_items
+        printed = Tree.built(items, self.language.inputs, self.language.boolean)
+        return printed.nodes["size"].tolist(), [*map(_label, items)]
+
     def predict(self, rows: Any) -> NDArray[Any]:
         """The answer for each row, whose columns are the language's inputs in order.
 
@@ -208,6 +237,15 @@ class Tree:
         """The tree `intercept + slope*tree`."""
         line: list[Item] = [NUMERIC["add"], float(intercept), NUMERIC["mul"], float(slope)]
         return Tree.built([*line, *self.items], self.language.inputs)
+
+
+def _label(item: Item) -> Label:
+    if isinstance(item, float):
+        return Label(repr(item).removesuffix(".0"), "constant")
+    if isinstance(item, str):
+        return Label(item, "input")
+    is_infix = item.name in _INFIX and item.is_built_in
+    return Label(_INFIX[item.name][0].strip() if is_infix else item.name, "function")
 
 
 def _printed(items: Iterable[Item]) -> list[Item]:

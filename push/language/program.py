@@ -6,9 +6,14 @@ from typing import Protocol
 
 import numpy as np
 
-from push.errors import PushError
-from push.language.opcodes import LIST
+from push.errors import PushError, whole_number
+from push.language.display import code_text, cut
+from push.language.opcodes import DEFERRED, EMPTY_VECTOR, INPUT, LIST
 from push.language.tree import NODE, Nodes
+from push.pictures.indenting import indented_lists
+from push.pictures.svg import LONGEST_LABEL, Label, scrolling, tree_svg
+
+_LONGEST_IN_NOTEBOOK = 5_000  # A notebook shows this many characters of a program's text.
 
 
 class PooledLiteral(Protocol):
@@ -144,6 +149,35 @@ class Program:
             return self
         return Program(first_points(self._nodes, points), self._dialect)
 
+    def atom_texts(self) -> list[str | None]:
+        """Return the text of each point in prefix order, with `None` for each list."""
+        text_of = self._dialect.atom_text
+        return [None if op == LIST else text_of(op, value) for op, _, value in self._nodes.tolist()]
+
+    def indented(self, width: int = 80) -> str:
+        """Return the program's text with its lists on indented lines. It parses back.
+
+        Args:
+            width: The length that lines keep to, unless a single atom is longer.
+        """
+        width = whole_number("width", width, 1, 10_000)
+        pieces = indented_lists(self._nodes["size"].tolist(), self.atom_texts(), width)
+        return "".join(text for _, text in pieces)
+
+    def to_svg(self) -> str:
+        """Draw the program as a tree. Of a huge one, the 400 points nearest the root are drawn."""
+        title = f"The Push program {code_text(self, 200)}"
+        return tree_svg(self._nodes["size"].tolist(), self._label, title)
+
+    def _label(self, point: int) -> Label:
+        op, _, value = self._nodes[point].tolist()
+        if op == LIST:
+            return Label("( )", "list")
+        text = cut(self._dialect.atom_text(op, value), LONGEST_LABEL)
+        if op == INPUT:
+            return Label(text, "input")
+        return Label(text, "constant" if EMPTY_VECTOR <= op < DEFERRED else "function")
+
     def _keep_literals(self) -> None:
         for literal in self._literals:
             literal.keep()
@@ -167,7 +201,8 @@ class Program:
         return f"Program({str(self)!r})"
 
     def _repr_html_(self) -> str:
-        return f"<code>{html.escape(str(self))}</code>"
+        text = html.escape(code_text(self, _LONGEST_IN_NOTEBOOK))
+        return f"<code>{text}</code>{scrolling(self.to_svg())}"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Program) and bytes(self._packed) == bytes(other._packed)
