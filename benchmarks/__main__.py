@@ -26,7 +26,8 @@ parser.add_argument(
     action="append",
     default=[],
     metavar="NAME=COMMAND",
-    help="a command that prints that peer's rate; for pyshgp or deap, a Python that has it",
+    help="Give a command that prints that peer's rate. For pyshgp or deap, give a Python that has "
+    "the library. For `before`, give the folder of another checkout of this project.",
 )
 arguments = parser.parse_args()
 if unknown := set(arguments.names) - set(BENCHMARKS):

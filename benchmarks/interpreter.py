@@ -6,7 +6,7 @@ import tracemalloc
 import numpy as np
 
 import push
-from benchmarks.timing import SHARED, Peers, best_seconds, compare
+from benchmarks.timing import SHARED, Peers, best_seconds, compare, compare_checkouts
 
 OPTIONS = {"push_inputs": False, "push_code": False, "step_limit": 200, "number_limit": 10**12}
 _PLAIN = [f"INTEGER.{name}" for name in "+ - * / % < > = DUP SWAP POP ROT".split()]
@@ -41,6 +41,17 @@ def inputs(count):
     return (np.arange(count) % 100 - min(count, 100) // 2)[:, None]
 
 
+def batch(texts, count):
+    """Describe the programs on that many cases, for `compare_checkouts`."""
+    return {
+        "dialect": "push3",
+        "programs": texts,
+        "cases": inputs(count).tolist(),
+        "output": "integer",
+        "options": OPTIONS,
+    }
+
+
 def run(peers: Peers):
     rng = random.Random()
     sources = {"fresh programs": [fresh_program(rng) for _ in range(1000)]}
@@ -56,6 +67,21 @@ def run(peers: Peers):
             ["push3-a", "scalar", "pyshgp a"],
             "\n".join(texts) + "\n",
         )
+        # The peer `push3-a 1` runs each program on one case too. Plain `push3-a` runs it on 100.
+        compare(
+            f"A: executions, {title}, 1 case",
+            lambda programs=programs: rate(programs, inputs(1), 30),
+            peers,
+            ["push3-a 1", "push3-a"],
+            "\n".join(texts) + "\n",
+        )
+    if "before" in peers:
+        batches = {
+            f"A: executions, {title}, {label}": batch(texts, count)
+            for title, texts in sources.items()
+            for count, label in ((100, "100 cases"), (1, "1 case"))
+        }
+        compare_checkouts(batches, peers)
     for count in (1, 10, 1000, 100_000):
         some, cases = programs[: 10**7 // count], inputs(count)
         tracemalloc.start()

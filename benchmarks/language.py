@@ -118,6 +118,18 @@ def running():
     row("run_cases on 100 cases, branches", [10, 100, 1000], "branch", branches, on_100)
     row("run_cases on 100 cases, a loop", STEPS, "step", loop, on_100)
 
+    def huge_loop(points):
+        body = "CODE.DUP CODE.CDR CODE.POP 1 INTEGER.+"
+        return push.parse(f"( 0 CODE.QUOTE ({' 1' * (points - 1)} ) EXEC.Y ( {body} ) )")
+
+    row(
+        "run_cases, an endless loop over large code",
+        [10_000, 999_000],
+        "point",
+        huge_loop,
+        lambda program: push.run_cases(program, [[]], point_limit=10**6),
+    )
+
     def debugger(steps):
         return push.Debugger(loop(steps), [7], step_limit=10**7)
 

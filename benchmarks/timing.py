@@ -2,7 +2,9 @@
 
 import functools
 import itertools
+import json
 import math
+import os
 import resource
 import shlex
 import statistics
@@ -12,7 +14,8 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-SHARED = Path(__file__).parents[2] / "shared"
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
 ROUNDS = 3
 PATIENCE = 0.1  # seconds: quicker work is repeated for this long
 ROW = "{:44} {:10} {:>26} {:>7}  {}"
@@ -107,14 +110,46 @@ def compare(
             rates.append(ours())
             ratios.append(rates[-1] / theirs)
         ratio = statistics.median(ratios)
-        beside += f"  {ratio:,.{1 if ratio < 100 else 0}f}x {label}"
+        beside += f"  {ratio:,.{2 if ratio < 3 else 1 if ratio < 100 else 0}f}x {label}"
     if missing:
         beside += f"  (not at hand: {', '.join(dict.fromkeys(missing))})"
     print(f"{title:58} {statistics.median(rates or [ours()]):13,.0f}/s{beside}", flush=True)
 
 
+def compare_checkouts(batches: Mapping[str, dict], peers: Peers) -> dict[str, float]:
+    """Print our rate on each titled batch, as `peers/checkout.py` times it.
+
+    If the peer `before` names another checkout, also print the median ratio of our rate to its
+    rate. Return those ratios by title.
+    """
+    folders = [ROOT, Path(peers["before"]).resolve()] if "before" in peers else [ROOT]
+    if not (folders[-1] / "push").is_dir():
+        sys.exit(f"{folders[-1]} is not a checkout of this project")
+    driver = [sys.executable, str(ROOT / "benchmarks/peers/checkout.py")]
+    given = json.dumps(list(batches.values()))
+    rounds = [
+        [_output(driver, given, PYTHONPATH=str(folder)).split() for folder in folders]
+        for _ in range(ROUNDS if "before" in peers else 1)
+    ]
+    ratios = {}
+    for index, title in enumerate(batches):
+        ours = [float(rates[0][index]) for rates in rounds]
+        beside = "(not at hand: before)"
+        if "before" in peers:
+            theirs = [float(rates[1][index]) for rates in rounds]
+            ratios[title] = statistics.median(a / b for a, b in zip(ours, theirs, strict=True))
+            beside = f"{ratios[title]:.2f}x before"
+        print(f"{title:58} {statistics.median(ours):13,.0f}/s  {beside}", flush=True)
+    return ratios
+
+
 def _rate(words: list[str], given: str) -> float:
-    done = subprocess.run(words, input=given, capture_output=True, text=True)
+    return float(_output(words, given).split()[0])
+
+
+def _output(words: list[str], given: str, **variables: str) -> str:
+    environment = os.environ | variables
+    done = subprocess.run(words, input=given, capture_output=True, text=True, env=environment)
     if done.returncode:
         sys.exit(f"{shlex.join(words)} failed:\n{done.stderr}")
-    return float(done.stdout.split()[0])
+    return done.stdout

@@ -98,8 +98,10 @@ class Debugger:
 
     @property
     def finished(self) -> bool:
-        """Whether the program has ended, or been cut off by the step limit."""
-        return not self._runner.memory.depths[EXEC] or self.steps >= self.options.step_limit
+        """Whether the program has ended, or been cut off by the limit on steps or on work."""
+        m = self._runner.m
+        is_spent = self.steps >= self.options.step_limit or m["work"] > m["work_limit"]
+        return bool(is_spent or not m["depths"][EXEC])
 
     @property
     def state(self) -> State:

@@ -39,7 +39,13 @@ def limit_notes(state: State, options: Options, raising: Callable[[str], str]) -
     for limit in sorted(state.limits_hit):
         option, effect = _LIMITS[limit]
         value = getattr(options, option)
-        if value is None or (limit == "number" and options.arithmetic):
+        if limit == "steps" and state.steps < value:
+            yield (
+                f"the program was cut off after {state.steps:,} steps, having worked through "
+                f"{options.work_limit:,} items of large values; "
+                f"raise that limit too with {raising(option)}"
+            )
+        elif value is None or (limit == "number" and options.arithmetic):
             yield "a number was clamped to its type's 64-bit range"
         else:
             whole = int(value) if 1 <= value < 2**63 and value == int(value) else value

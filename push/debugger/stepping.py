@@ -25,7 +25,7 @@ def run_until(m: Machine, last: int, first: int, stops: Nodes, watched: NDArray[
         node = nodes(m)[peek(m, EXEC, 0)]
         op = node["op"]
         if op >= LIST:  # Lower opcodes are continuations, which take no step.
-            if m.steps >= last:
+            if m.steps >= last or m.work > m.work_limit:
                 return True
             if m.steps >= first and m.row != QUOTING:
                 for stop in stops:

@@ -4,7 +4,7 @@ import numpy as np
 
 from push.engine.columns import agreed, varies
 from push.engine.groups import decide, keep
-from push.engine.heap import allocate_nodes, nodes, refuse, word_of, words
+from push.engine.heap import allocate_nodes, first_word, nodes, refuse, word_of, words, work_through
 from push.engine.layout import POINTS, Machine
 from push.engine.sequences import pool, same_sequence
 from push.language import tree
@@ -50,6 +50,7 @@ def first_member(m: Machine, item: int) -> int:
 @inline
 def length(m: Machine, item: int) -> int:
     m.fuel -= size(m, item)
+    work_through(m, size(m, item))
     return tree.arity(nodes(m), item) if is_list(m, item) else 1
 
 
@@ -84,7 +85,7 @@ def atom_value(m: Machine, at: int) -> tuple[int, Pointer, int]:
     """Return a settled node's opcode, the memory that holds a sequence's items, and its word."""
     op, value = int(np.int64(nodes(m)[at]["op"])), nodes(m)[at]["value"]
     if DEFERRED <= op < CONVERT:
-        return op - DEFERRED + LITERAL, words(m), word_of(m, value, trailing_zeros(m.lanes))
+        return op - DEFERRED + LITERAL, words(m), first_word(m, value)
     return op, pool(m), value
 
 
@@ -107,6 +108,7 @@ def within_limit(m: Machine, points: int) -> bool:
     if points > m.point_limit:
         refuse(m, POINTS)
         return False
+    work_through(m, points)
     return True
 
 
@@ -184,6 +186,7 @@ def settled(m: Machine, item: int) -> int:
     """Turn the item's deferred values into literals, and split the group where they differ."""
     code, points, deferred = nodes(m), size(m, item), False
     m.fuel -= points
+    work_through(m, points)
     for at in range(item, item + points):
         deferred |= (code[at]["op"] >= DEFERRED) & (code[at]["op"] < CONVERT)
     if not deferred:
@@ -201,7 +204,7 @@ def settled(m: Machine, item: int) -> int:
 
 @inline
 def _agree_on_sequence(m: Machine, stack: int, handle: int) -> None:
-    first, agreeing, left = word_of(m, handle, trailing_zeros(m.lanes)), 0, m.lanes
+    first, agreeing, left = first_word(m, handle), 0, m.lanes
     while left:
         if same_sequence(
             stack, words(m), first, words(m), word_of(m, handle, trailing_zeros(left))

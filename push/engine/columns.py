@@ -5,7 +5,16 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from push.engine.groups import keep
-from push.engine.heap import allocate, allocate_lines, mark, mark_undefined, shared, word_of, words
+from push.engine.heap import (
+    allocate,
+    allocate_lines,
+    first_word,
+    mark,
+    mark_undefined,
+    shared,
+    word_of,
+    words,
+)
 from push.engine.layout import LANES, LIMITED, LINE, NUMBER, UNDEFINED, Machine
 from push.engine.scalars import DECODERS, ENCODERS, Encoded, encode_exact, number_range
 from push.language.opcodes import BOOLEAN, INTEGER
@@ -64,8 +73,8 @@ def lift(
     @inline
     def compute(m: Machine, handles: Handles) -> Handles:
         lanes, first, limits = m.lanes, trailing_zeros(m.lanes), number_range(m)
-        prepared = prepare(m, handles)
         if max(each_varies((m, (*handles, 0)), None)):
+            prepared = prepare((m, -1), handles)
             start, stop = first & -LINE, (LANES - leading_zeros(lanes) + LINE - 1) & -LINE
             width = stop - start
             out = allocate_lines(m, columns * width) - start
@@ -73,6 +82,7 @@ def lift(
             undefined, marks = fold_lanes(one_lane, start, stop, context)
             place = (out << 1) | 1, width
         else:
+            prepared = prepare((m, first & (LANES - 1)), handles)
             out = allocate(m, 2 * columns)
             context = words(m), prepared, out - first, 2, lanes, limits
             undefined, marks = one_lane(context, first, -1)
@@ -153,8 +163,12 @@ def lane_word(heap: Pointer, prepared: _Operand, lane: int) -> int:
 
 
 @inline
-def _prepare(m: Machine, handle: int, stack: int) -> _Operand:
-    return (0, 0, handle) if stack == BOOLEAN else operand(m, handle)
+def _prepare(context: tuple[Machine, int], handle: int, stack: int) -> _Operand:
+    """Prepare an operand for one lane, or for every lane if that is -1."""
+    m, lane = context
+    if stack == BOOLEAN:
+        return 0, 0, handle
+    return operand(m, handle) if lane < 0 else (0, 0, word_of(m, handle, lane))
 
 
 @inline
@@ -207,7 +221,7 @@ def equal(a: int, b: int) -> bool:
 @inline
 def agreed(m: Machine, handle: int) -> int:
     """Return the first case's word of a number, and split off the cases whose word differs."""
-    word = word_of(m, handle, trailing_zeros(m.lanes))
+    word = first_word(m, handle)
     if varies(m, handle, INTEGER):
         keep(m, equal(m, handle, shared(m, word)))
     return word

@@ -52,10 +52,13 @@ def _entry(instruction: Instruction, own: int) -> Any:
     pushes = unrolled((_push, stack) for stack in given)
     compute = _steering(instruction, own) if instruction.steers else _lifted(instruction, own)
     touches_type = TYPE in (own, *taken, *given)
+    is_foreign = instruction.foreign
 
     def entry(m: Machine) -> None:
         m.reason = 0
         if min(supplied(m, None)) and min(roomy(m, None)):
+            if is_foreign:
+                m.unrepeatable = True
             results = compute(m, operands(m, None))
             if not m.reason:
                 drops(m, None)

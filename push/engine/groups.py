@@ -5,15 +5,17 @@ heap and later repeat the instruction. An instruction must therefore split befor
 anything.
 """
 
-from push.engine.heap import allocate, words
+from push.engine.heap import words
 from push.engine.layout import LINE, Machine
 from push.engine.stacks import depth, drop, items
 from push.language.opcodes import EXEC, STACKS
 from push.native import Pointer, compiled, copy, inline, pointer
-from push.native.primitives import count_bits
+from push.native.loops import fold_lanes
+from push.native.primitives import count_bits, trailing_zeros
 
-# A saved group: these six words, each stack's depth, then each stack's handles.
-PREVIOUS, SAVED_LANES, SAVED_STEPS, SAVED_ROW, SAVED_QUOTING, SAVED_SINGLES, DEPTHS = range(7)
+# A saved group: these words, each stack's depth, then the handles of each stack that has any.
+PREVIOUS, SAVED_LANES, SAVED_STEPS, SAVED_ROW, SAVED_QUOTING, SAVED_SINGLES = range(6)
+SAVED_WORK, SAVED_SEARCH, DEPTHS = range(6, 9)
 HEADER = DEPTHS + STACKS
 
 
@@ -46,50 +48,78 @@ def decide(m: Machine, booleans: int) -> bool:
 
 @compiled
 def _save(m: Machine, lanes: int) -> None:
-    """Put the stacks in the heap, so that the cases in `lanes` can repeat this step later."""
-    count = HEADER + 1 + LINE
-    for stack in range(STACKS):
-        count += depth(m, stack)
-    if m.top + count >= m.ceiling:
-        return  # they are still `waiting`, and so will start again from the first step
-    m.fuel -= count >> 3
-    repeat(m)
-    heap, saved = words(m), allocate(m, (count + 1) & -2)
-    heap[saved + PREVIOUS], heap[saved + SAVED_LANES] = m.saved, lanes
-    heap[saved + SAVED_STEPS], heap[saved + SAVED_ROW] = m.steps, m.row
-    heap[saved + SAVED_QUOTING], heap[saved + SAVED_SINGLES] = m.quoting_name, m.singles
-    copy(heap, saved + DEPTHS, pointer(m.depths), 0, STACKS)
+    """Put the stacks in the heap, so that the cases in `lanes` can repeat this step later.
+
+    If there is no room, those cases are still `waiting`, and so start again from the first step.
+    """
+    heap = words(m)
+    saved = m.top
     at = saved + HEADER
-    for stack in range(STACKS):
-        count = depth(m, stack)
-        if count:
-            _copy_stack(heap, at, items(m, stack), 0, count)
-            at += count
+    left = occupied(pointer(m.depths), 0) | (1 << EXEC)
+    copy(heap, saved + DEPTHS, pointer(m.depths), 0, STACKS)
+    heap[saved + DEPTHS + EXEC] = depth(m, EXEC) + 1
+    items(m, EXEC)[depth(m, EXEC)] = m.current | ((m.current + 1) << 32)
+    while left:
+        stack = trailing_zeros(left)
+        left &= left - 1
+        count = depth(m, stack) + (stack == EXEC)
+        if at + count + LINE >= m.ceiling:
+            return
+        copy_handles(heap, at, items(m, stack), 0, count)
+        at += count
+    heap[saved + PREVIOUS] = m.saved
+    heap[saved + SAVED_LANES] = lanes
+    heap[saved + SAVED_STEPS] = m.steps - 1
+    heap[saved + SAVED_ROW] = m.row
+    heap[saved + SAVED_QUOTING] = m.quoting_name
+    heap[saved + SAVED_SINGLES] = m.singles
+    heap[saved + SAVED_WORK] = m.work
+    heap[saved + SAVED_SEARCH] = m.next_search
     m.saved = saved
-    drop(m, EXEC, 1)
-    m.steps += 1
+    m.top = (at + 1) & -2
+    m.fuel -= (at - saved) >> 3
 
 
 @compiled
 def load(m: Machine, saved: int) -> None:
     """Make the group saved at that offset the running one."""
     heap = words(m)
-    m.saved, m.lanes = heap[saved + PREVIOUS], heap[saved + SAVED_LANES]
-    m.steps, m.row = heap[saved + SAVED_STEPS], heap[saved + SAVED_ROW]
-    m.quoting_name, m.singles = heap[saved + SAVED_QUOTING], heap[saved + SAVED_SINGLES]
+    m.saved = heap[saved + PREVIOUS]
+    m.lanes = heap[saved + SAVED_LANES]
+    m.steps = heap[saved + SAVED_STEPS]
+    m.row = heap[saved + SAVED_ROW]
+    m.quoting_name = heap[saved + SAVED_QUOTING]
+    m.singles = heap[saved + SAVED_SINGLES]
+    m.work = heap[saved + SAVED_WORK]
+    m.next_search = heap[saved + SAVED_SEARCH]
     copy(pointer(m.depths), 0, heap, saved + DEPTHS, STACKS)
     at = saved + HEADER
-    for stack in range(STACKS):
+    left = occupied(heap, saved + DEPTHS)
+    while left:
+        stack = trailing_zeros(left)
+        left &= left - 1
         count = heap[saved + DEPTHS + stack]
-        if count:
-            _copy_stack(items(m, stack), 0, heap, at, count)
-            at += count
+        copy_handles(items(m, stack), 0, heap, at, count)
+        at += count
     m.fuel -= (at - saved) >> 3
 
 
 @inline
-def _copy_stack(target: Pointer, at: int, source: Pointer, start: int, count: int) -> None:
-    if count <= LINE:  # a fixed size is a single move, and most stacks are short
+def occupied(depths: Pointer, first: int) -> int:
+    """Return a bit for each stack that has items, given the depths from `depths[first]` on."""
+    return int(fold_lanes(_bit_if_occupied, 0, STACKS, (depths, first)))
+
+
+@inline
+def _bit_if_occupied(context: tuple[Pointer, int], stack: int, bit: int) -> int:
+    depths, first = context
+    return bit if depths[first + stack] else 0
+
+
+@inline
+def copy_handles(target: Pointer, at: int, source: Pointer, start: int, count: int) -> None:
+    """Copy `count` handles, and perhaps the junk that follows them up to a whole line."""
+    if count <= LINE:  # A fixed size is a single move, and most stacks are short.
         copy(target, at, source, start, LINE)
     else:
         copy(target, at, source, start, count)

@@ -12,12 +12,23 @@ A stack item is a one-word *handle*:
 
 import numpy as np
 
-from push.engine.layout import EXCUSED, FULL, LIMITED, LINE, MET, PROTECTED, TABLE_SIZE, Machine
+from push.engine.layout import (
+    EXCUSED,
+    FULL,
+    LARGE,
+    LIMITED,
+    LINE,
+    MET,
+    PROTECTED,
+    TABLE_SIZE,
+    Machine,
+)
 from push.language.opcodes import OPCODES
 from push.language.random_code import ATOM
 from push.language.tree import NODE
 from push.native import Pointer, inline, pointer
 from push.native.memory import viewer
+from push.native.primitives import trailing_zeros
 
 view_words, _view_nodes, _view_atoms = viewer(np.int64), viewer(NODE), viewer(ATOM)
 
@@ -46,6 +57,17 @@ def atoms(m: Machine) -> Pointer:
 def pause(m: Machine, status: int) -> None:
     """Have the kernel stop before the next step."""
     m.status, m.fuel = status, 0
+
+
+@inline
+def work_through(m: Machine, size: int) -> None:
+    """Note that this step takes time in proportion to a value's size, for the limit on work.
+
+    The size must be the same for all the group's cases, and must not depend on the grouping.
+    """
+    if size > LARGE:
+        m.burden = max(m.burden, size)
+        m.deadline = 0
 
 
 @inline
@@ -83,6 +105,12 @@ def shared(m: Machine, word: int) -> int:
 def word_of(m: Machine, handle: int, lane: int) -> int:
     """Return the word that a handle names for one case."""
     return int(words(m)[(handle >> 1) + (lane & -(handle & 1))])
+
+
+@inline
+def first_word(m: Machine, handle: int) -> int:
+    """Return the word that a handle names for the group's first case."""
+    return word_of(m, handle, trailing_zeros(m.lanes))
 
 
 @inline

@@ -16,6 +16,8 @@ from push.language.opcodes import OPCODES, STACKS, TYPES
 LANES = 64  # cases in a block: one for each bit of a word
 MOST_LIVE = 2**24  # words (8 million points) that a run may hold at once
 LINE = 8  # words in a cache line
+LARGE = 10_000  # A value with more points or elements than this counts toward the limit on work.
+WINDOW = 256  # The search for cycles remembers this many of each stack's top handles.
 
 # The indices of `marks`. The first five are the limits. PROTECTED is for cases that met an
 # undefined operation while `protections` was set, and NO_ANSWER for those that gave no answer.
@@ -31,7 +33,7 @@ MET, EXCUSED = 1, 2
 LACKING, UNDEFINED, LIMITED = 1, 2, 3
 
 # Why the kernel returned.
-PAUSED, UNCOMPILED, FULL, GROUP_ENDED, DONE, OUTPUT_FULL = range(6)
+PAUSED, UNCOMPILED, FULL, GROUP_ENDED, DONE, OUTPUT_FULL, SEARCH_WANTED = range(7)
 
 # The dispatch table has a row for each type that can top Push1's TYPE stack, and four more.
 QUOTING = len(TYPES) * OPCODES  # the row in force after Push1's `quote`
@@ -47,6 +49,9 @@ _INTEGER_FIELDS = (
     "row",  # of the dispatch table
     "quoting_name",
     "singles",  # EXEC's entries below this one are known to be single items
+    "work",  # the sizes of the large values that its steps have worked through
+    "next_search",  # the step at which to look for a cycle
+    "deadline",  # the step at which the inner loop stops, so that rare things get attention
     "saved",  # where the latest group to be split off waits in the heap, or 0
     # The running instruction.
     "current",  # its node
@@ -55,6 +60,16 @@ _INTEGER_FIELDS = (
     "lacking",  # with LACKING: the stack
     "needed",  # and how many items of it
     "random",
+    "burden",  # the size of the largest large value that it works through, or 0
+    # The search for cycles, which watches the steps that follow a snapshot of the stacks.
+    "search",  # the address of its kernel, or 0 if that is not yet compiled
+    "unsearched",  # how many steps have gone without it
+    "snapshot",  # the address of the remembered handles
+    "snapshot_steps",
+    "snapshot_row",
+    "snapshot_quoting",
+    "pinned",  # a bit for each stack whose exact depth has mattered
+    "unrepeatable",  # whether a step has drawn a random number or called a user's instruction
     # Memory. The heap holds the cases and the starting state, then from `floor` what runs make.
     "heap",
     "heap_size",
@@ -92,6 +107,7 @@ _INTEGER_FIELDS = (
     "push_inputs",
     "push_code",
     "step_limit",
+    "work_limit",
     "point_limit",
     "length_limit",
     "lowest",
@@ -106,6 +122,9 @@ MACHINE = np.dtype(
         ("depths", np.int64, STACKS),
         ("bases", np.int64, STACKS),  # each stack's address
         ("capacities", np.int64, STACKS),
+        ("lows", np.int64, STACKS),  # the lowest place that was read or changed since the snapshot
+        ("highs", np.int64, STACKS),  # the most room found since then; otherwise the capacity
+        ("snapshot_depths", np.int64, STACKS),
         ("marks", np.int64, MARKS),  # a bit for each case of the job
         *((name, np.int64) for name in _INTEGER_FIELDS),
         ("largest_float", np.float64),

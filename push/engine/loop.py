@@ -13,11 +13,12 @@ from push.engine.layout import (
     MARKS,
     OUTPUT_FULL,
     PAUSED,
+    SEARCH_WANTED,
     STEPS,
     UNCOMPILED,
     Machine,
 )
-from push.engine.stacks import depth, items, open_list, pass_over, peek, push, push_if_room
+from push.engine.stacks import depth, items, open_list, peek, push, push_if_room, set_top_run
 from push.language import tree
 from push.language.opcodes import CODE, EXEC, INTEGER, LIST, OPCODES, STACKS, TYPE
 from push.language.values import START
@@ -26,6 +27,13 @@ from push.native.primitives import call, count_bits
 
 FUEL = 2**21  # about 20 ms of work
 CASES = LANES  # where the cases start in the heap: each input's stack, then each block's handles
+
+# These are counts of steps. They decide when to search for a cycle, which changes no result.
+_FIRST_SEARCH = 64
+_LONGEST_REST = 2**20
+_LEAST_SAVING = 200  # With fewer steps left than this, a search costs more than it saves.
+_WORTH_COMPILING = 2**20  # Until this many have gone without it, the search is not compiled.
+_NEVER = 2**63 - 1
 
 
 @kernel
@@ -65,22 +73,81 @@ def end_group(m: Machine) -> bool:
 @compiled
 def advance(m: Machine) -> bool:
     """Run the group to its end, or return false if the kernel must pause first."""
-    entries, code, addresses = items(m, EXEC), nodes(m), table(m)
     while depth(m, EXEC):
-        at = entries[depth(m, EXEC) - 1] & START
-        op = code[at]["op"]
-        if m.steps >= m.step_limit and op >= LIST:
+        is_spent = m.steps >= m.step_limit or m.work > m.work_limit
+        if is_spent and nodes(m)[next_node(m)]["op"] >= LIST:  # Continuations take no step.
             mark(m, STEPS, -1)
             break
         if m.fuel <= 0:
             return False
-        pass_over(m, 1)
-        m.current, m.slot, m.steps, m.fuel = at, m.row + op, m.steps + 1, m.fuel - 1
-        if m.slot == LIST:  # a third of all steps in loops, and worth sparing the call
-            open_list(m)
+        m.deadline = 0 if is_spent else m.step_limit
+        if m.steps >= m.next_search:
+            _search(m)
         else:
-            call(addresses[m.slot], m)
+            m.deadline = min(m.deadline, m.next_search)
+            _take_steps(m)
+        m.work += 0 if m.crowded else m.burden
+        m.burden = 0
     return True
+
+
+@inline
+def _take_steps(m: Machine) -> None:
+    """Take one step, and then more until something needs attention."""
+    entries = items(m, EXEC)
+    while True:
+        top = depth(m, EXEC) - 1
+        run = entries[top]
+        # Most steps leave EXEC alone. Checking that is quicker than waiting to read the next node.
+        while True:
+            step(m, top, run)
+            run += 1
+            if not may_step(m):
+                return
+            if (depth(m, EXEC) ^ (top + 1)) | (entries[top] ^ run):
+                break
+
+
+@inline
+def next_node(m: Machine) -> int:
+    """Return the node that runs next."""
+    return int(items(m, EXEC)[depth(m, EXEC) - 1] & START)
+
+
+@inline
+def may_step(m: Machine) -> bool:
+    """Tell whether there is a next step, and nothing needs attention before it."""
+    return bool(depth(m, EXEC) != 0 and m.steps < m.deadline and m.fuel > 0)
+
+
+@inline
+def step(m: Machine, top: int, run: int) -> None:
+    """Run the first node of `run`, which is EXEC's top entry, at place `top`."""
+    at = run & START
+    slot = m.row + nodes(m)[at]["op"]
+    set_top_run(m, top, run + 1)
+    m.current = at
+    m.slot = slot
+    m.steps += 1
+    m.fuel -= 1
+    if slot == LIST:  # These are a third of all steps in loops, and worth sparing the call.
+        open_list(m)
+    else:
+        call(table(m)[slot], m)
+
+
+@inline
+def _search(m: Machine) -> None:
+    """Look for a cycle to skip, if that could pay, and set the step of the next search."""
+    m.next_search = m.steps + min(m.steps, _LONGEST_REST)
+    if m.step_limit - m.steps < _LEAST_SAVING:
+        m.next_search = _NEVER
+    elif m.search:
+        call(m.search, m)
+    else:
+        m.unsearched += m.steps
+        if m.unsearched > _WORTH_COMPILING:
+            pause(m, SEARCH_WANTED)
 
 
 @inline
@@ -110,6 +177,8 @@ def _begin(m: Machine, programs: Pointer, root: int, block: int) -> None:
         m.steps = m.row = m.quoting_name = m.singles = 0
         for stack in range(STACKS):
             pointer(m.depths)[stack] = 0
+    m.work = 0
+    m.next_search = _FIRST_SEARCH if m.step_limit >= _FIRST_SEARCH + _LEAST_SAVING else _NEVER
     m.lanes = m.waiting
     for _ in range(count_bits(m.waiting) - m.width):
         m.lanes &= m.lanes - 1

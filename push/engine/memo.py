@@ -9,32 +9,37 @@ from typing import Any
 
 from push.engine.heap import view_words
 from push.engine.layout import LINE, Machine
-from push.engine.sequences import length
 from push.language.opcodes import OPCODES
 from push.native import inline
 
-_WAYS = 8  # entries for each opcode
-_ERA, _RESULT, _OPERANDS = range(3)  # an entry, which fills a line
-MEMO_SIZE = OPCODES * _WAYS * LINE
+_BITS = 10  # The cache has 2 ** _BITS entries, and each fills a line.
+_KEY, _RESULT, _OPERANDS = range(3)  # An entry's key is made of the era and the opcode.
+_SCRAMBLER = 0x5851F42D4C957F2D
+MEMO_SIZE = LINE << _BITS
 
 
 def remembering(body: Callable[..., int]) -> Any:
-    """Return a compiled `f(m, lane, words)` that caches `body(m, *words)`.
+    """Return a compiled `f(m, words)` that caches `body(m, *words)`.
 
-    The cache is indexed by opcode, so an instruction may use only one such function.
+    The cache knows a function by its opcode, so an instruction may use only one such function.
     """
 
     @inline
-    def recall(m: Machine, lane: int, operands: tuple[int, ...]) -> int:
-        memo, way = view_words(m.memo, MEMO_SIZE), (lane + length(operands[0])) & (_WAYS - 1)
-        at = ((m.slot & (OPCODES - 1)) * _WAYS + way) * LINE
-        known = memo[at + _ERA] == m.era
+    def recall(m: Machine, operands: tuple[int, ...]) -> int:
+        memo = view_words(m.memo, MEMO_SIZE)
+        opcode = m.slot & (OPCODES - 1)
+        key = m.era * OPCODES + opcode
+        digest = opcode << 20
+        for index in range(len(operands)):
+            digest = (digest + operands[index]) * _SCRAMBLER
+        at = ((digest >> (64 - _BITS)) * LINE) & (MEMO_SIZE - 1)
+        known = memo[at + _KEY] == key
         for index in range(len(operands)):
             known &= memo[at + _OPERANDS + index] == operands[index]
             memo[at + _OPERANDS + index] = operands[index]
         if not known:
             memo[at + _RESULT] = body(m, *operands)
-            memo[at + _ERA] = -1 if m.reason else m.era
+            memo[at + _KEY] = -1 if m.reason else key
         return int(memo[at + _RESULT])
 
     return recall

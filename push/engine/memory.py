@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from push.engine.layout import LINE, MACHINE, MOST_LIVE, STACK_SLACK
+from push.engine.layout import LINE, MACHINE, MOST_LIVE, STACK_SLACK, WINDOW
 from push.engine.memo import MEMO_SIZE
 from push.engine.pool import untouched
 from push.language.opcodes import DATA, EXEC, OUTPUTS, REGISTERS, STACKS
@@ -26,6 +26,8 @@ class Memory:
         self.m: Any = np.zeros(1, MACHINE)[0]
         self._memo = untouched(MEMO_SIZE)
         self.m["memo"] = self._memo.ctypes.data
+        self._snapshot = np.zeros(STACKS * WINDOW, np.int64)
+        self.m["snapshot"] = self._snapshot.ctypes.data
         self.depths: NDArray[np.int64] = self.m["depths"]
         self.words = self._stacks = np.zeros(0, np.int64)
         self._starts: list[int] = []
@@ -47,7 +49,8 @@ class Memory:
                 self._stacks = untouched(sum(lengths))
             self._starts = [sum(lengths[:stack]) for stack in range(STACKS)]
             m["bases"] = [self._stacks.ctypes.data + 8 * start for start in self._starts]
-            m["capacities"], self._depth_limit = capacities, depth_limit
+            m["capacities"] = m["highs"] = capacities
+            self._depth_limit = depth_limit
 
     def stack(self, stack: int) -> NDArray[np.int64]:
         """Return a stack's handles, bottom first."""

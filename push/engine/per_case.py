@@ -7,8 +7,8 @@ from typing import Any
 from push.engine.columns import Handles, Lifted, varies
 from push.engine.declaration import ELEMENT, OWN
 from push.engine.groups import keep, repeat
-from push.engine.heap import allocate, mark, mark_undefined, table, word_of, words
-from push.engine.layout import LANES, LENGTH, LIMITED, NUMBER, OWNS, UNDEFINED, Machine
+from push.engine.heap import allocate, mark, mark_undefined, table, word_of, words, work_through
+from push.engine.layout import LANES, LARGE, LENGTH, LIMITED, NUMBER, OWNS, UNDEFINED, Machine
 from push.engine.memo import remembering
 from push.engine.scalars import DECODERS, decode_integer, encode_exact, number_range
 from push.engine.sequences import element_stack, finish_building, length
@@ -39,7 +39,7 @@ def lift_each(
 
     Cases for which the body sets `m.reason` leave the group; if that is all of them, the reason
     stays. `raw` says which operands are given as plain words, whatever their type. A `costly`
-    body takes words and gives one, which is remembered.
+    body takes words and gives one, which is remembered, and counts toward the limit on work.
     """
     each_varies = unrolled((_varies, stack) for stack in operands)
     decoders = [decode_integer if r else DECODERS[s] for s, r in zip(operands, raw, strict=True)]
@@ -47,7 +47,10 @@ def lift_each(
     store = unrolled((_storer(encode), index) for index, encode in enumerate(encoders))
     finish = unrolled((_handle, stack, index) for index, stack in enumerate(results))
     columns = len(results)
-    apply = remembering(body) if costly else inline(lambda m, _, values: body(m, *values))
+    # These say which operands, and whether the result, can be sequences.
+    measured = sum(_is_sequence(stack) << index for index, stack in enumerate(operands))
+    builds = _is_sequence(results[0])
+    apply = remembering(body) if costly else inline(lambda m, values: body(m, *values))
 
     @inline
     def compute(m: Machine, handles: Handles) -> Handles:
@@ -59,7 +62,15 @@ def lift_each(
             lane = trailing_zeros(left)
             cases, left = 1 << lane if is_column else m.lanes, left & (left - 1)
             m.reason = 0
-            store((m, out + lane, width, cases), apply(m, lane, read((m, lane), handles)))
+            values = read((m, lane), handles)
+            store((m, out + lane, width, cases), apply(m, values))
+            if costly:
+                size = _longest(m, values, measured, words(m)[out + lane] if builds else 0)
+                if size > LARGE:  # Work is counted by the group, so the other cases must leave.
+                    finish_building(m)
+                    keep(m, cases)
+                    work_through(m, size)
+                    left = 0
             if m.reason:
                 refused, reason = refused | cases, m.reason
                 mark(m, LENGTH, cases if reason == LIMITED + LENGTH else 0)
@@ -71,6 +82,20 @@ def lift_each(
         return finish((m, (out << 1) | 1 if is_column else (out + first) << 1, width), None)
 
     return compute
+
+
+def _is_sequence(stack: int) -> bool:
+    return stack == OWN or stack >= STRING
+
+
+@inline
+def _longest(m: Machine, operands: Any, measured: int, result: int) -> int:
+    """Return the greatest length among the result and the operands whose bits are set."""
+    size = m.length_limit if m.reason == LIMITED + LENGTH else 0 if m.reason else length(result)
+    for index in range(len(operands)):
+        if (measured >> index) & 1:
+            size = max(size, length(operands[index]))
+    return int(size)
 
 
 def on_each(operands: Sequence[int], result: int, costly: bool = False) -> Any:

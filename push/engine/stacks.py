@@ -3,6 +3,10 @@
 EXEC is special. Code runs in prefix order, so an entry there is a *run* of sibling nodes,
 start + (stop << 32), and entering a list costs nothing. `has` cuts runs into single items when
 an instruction wants them.
+
+`push.engine.cycles` must know all that a step depends on. `has`, `peek` and `fits` tell it. An
+instruction that goes to a stack in any other way must `touch` the items that it reads, moves or
+drops, and `pin` the stack if its exact depth matters.
 """
 
 from push.engine.heap import nodes, refuse, view_words
@@ -31,8 +35,31 @@ def drop(m: Machine, stack: int, count: int) -> None:
 
 
 @inline
+def touch(m: Machine, stack: int, place: int) -> None:
+    """Note that this step reads or changes the stack's items from `place` up."""
+    pointer(m.lows)[stack] = min(pointer(m.lows)[stack], place)
+
+
+@inline
+def pin(m: Machine, stack: int) -> None:
+    """Note that this step could go differently if the stack had another depth."""
+    m.pinned |= 1 << stack
+
+
+@inline
+def is_empty(m: Machine, stack: int) -> bool:
+    """Tell whether the stack has no items."""
+    if depth(m, stack):
+        touch(m, stack, depth(m, stack) - 1)
+        return False
+    pin(m, stack)
+    return True
+
+
+@inline
 def peek(m: Machine, stack: int, below: int) -> int:
     """Return the handle that lies `below` items under the top."""
+    touch(m, stack, depth(m, stack) - 1 - below)
     handle = int(items(m, stack)[depth(m, stack) - 1 - below])
     return handle & START if stack == EXEC else handle
 
@@ -52,9 +79,13 @@ def push(m: Machine, handle: int, stack: int) -> None:
 @inline
 def fits(m: Machine, stack: int, count: int) -> bool:
     """Tell whether `count` more items fit on the stack. If not, the instruction is a no-op."""
-    if depth(m, stack) + count > pointer(m.capacities)[stack]:
-        refuse(m, DEPTH)
-        return False
+    wanted = depth(m, stack) + count
+    if wanted > pointer(m.highs)[stack]:
+        if wanted > pointer(m.capacities)[stack]:
+            pin(m, stack)
+            refuse(m, DEPTH)
+            return False
+        pointer(m.highs)[stack] = wanted
     return True
 
 
@@ -68,33 +99,45 @@ def push_if_room(m: Machine, handle: int, stack: int) -> None:
 @inline
 def has(m: Machine, stack: int, count: int) -> bool:
     """Tell whether the stack has `count` items. If not, the instruction is a no-op."""
-    if stack == EXEC and not (_are_single(m, count) or separate_items(m, count, 0)):
+    if stack == EXEC and not _separate_top(m, count):
         return False
     if depth(m, stack) < count:
         m.reason, m.lacking, m.needed = LACKING, stack, count
+        pin(m, stack)
         return False
     return True
 
 
 @inline
-def _are_single(m: Machine, count: int) -> bool:
-    """Tell whether EXEC's top `count` entries hold one item each."""
-    if depth(m, EXEC) < count:
-        return False
-    for below in range(count):
-        run = items(m, EXEC)[depth(m, EXEC) - 1 - below]
-        if tree.end(nodes(m), run & START) != (run >> 32):
-            return False
+def _separate_top(m: Machine, count: int) -> bool:
+    """Do what `separate_items` does, more quickly, for the few items that are operands."""
+    entries = items(m, EXEC)
+    for above in range(count):
+        place = depth(m, EXEC) - 1 - above
+        if place < 0:
+            break
+        run = entries[place]
+        rest = tree.end(nodes(m), run & START)
+        if rest != run >> 32:
+            if not fits(m, EXEC, 1):
+                return False
+            touch(m, EXEC, place)
+            for moved in range(above, 0, -1):
+                entries[place + moved + 1] = entries[place + moved]
+            entries[place + 1] = (run & START) | (rest << 32)
+            entries[place] = (run & ~START) | rest
+            drop(m, EXEC, -1)
     return True
 
 
 @compiled
-def separate_items(m: Machine, wanted: int, bottom: int) -> bool:
-    """Give each of EXEC's top `wanted` items above entry `bottom` an entry of its own.
+def separate_items(m: Machine, wanted: int) -> bool:
+    """Give each of EXEC's top `wanted` items an entry of its own.
 
     Return false if EXEC has no room for that.
     """
     entries, code, top = items(m, EXEC), nodes(m), depth(m, EXEC)
+    bottom = max(m.singles, 0)
     lowest, found, at, stop = top, 0, 0, 0
     while found < min(wanted, pointer(m.capacities)[EXEC] + 1) and (at < stop or lowest > bottom):
         if at == stop:
@@ -102,6 +145,7 @@ def separate_items(m: Machine, wanted: int, bottom: int) -> bool:
             at, stop = entries[lowest] & START, entries[lowest] >> 32
         found, at = found + 1, tree.end(code, at)
     m.fuel -= found
+    touch(m, EXEC, lowest)
     growth = lowest + (at < stop) + found - top
     if not fits(m, EXEC, growth):
         return False
@@ -116,16 +160,17 @@ def separate_items(m: Machine, wanted: int, bottom: int) -> bool:
         at = tree.end(code, at)
     if at < stop:
         entries[target - 1] = at | (stop << 32)
+    elif lowest <= bottom:
+        m.singles = START
     return True
 
 
 @inline
 def whole_depth(m: Machine, stack: int) -> int:
     """Count the stack's items, giving each its own entry. Return -1 if EXEC lacks the room."""
-    if stack == EXEC:
-        if not separate_items(m, START, max(m.singles, 0)):
-            return -1
-        m.singles = START
+    pin(m, stack)
+    if stack == EXEC and m.singles < depth(m, EXEC) and not separate_items(m, START):
+        return -1
     return depth(m, stack)
 
 
@@ -133,10 +178,14 @@ def whole_depth(m: Machine, stack: int) -> int:
 def pass_over(m: Machine, count: int) -> None:
     """Take `count` nodes off the front of EXEC's top run."""
     top = depth(m, EXEC) - 1
-    run = items(m, EXEC)[top] + count
+    set_top_run(m, top, items(m, EXEC)[top] + count)
+
+
+@inline
+def set_top_run(m: Machine, top: int, run: int) -> None:
+    """Replace EXEC's top entry, which is at place `top`, or drop it if `run` is empty."""
     items(m, EXEC)[top] = run
-    if (run & START) == (run >> 32):
-        pointer(m.depths)[EXEC] = top
+    pointer(m.depths)[EXEC] = top + ((run & START) != (run >> 32))
 
 
 @inline

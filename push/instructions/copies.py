@@ -7,7 +7,7 @@ from push.engine.columns import agreed, on_integers
 from push.engine.declaration import OWN, Boolean, Stack, instruction
 from push.engine.heap import mark, shared
 from push.engine.layout import DEPTH, Machine
-from push.engine.stacks import depth, drop, has, items, peek, whole_depth
+from push.engine.stacks import depth, drop, has, is_empty, items, peek, touch, whole_depth
 from push.instructions.stack import clamped, pop_index
 from push.language.opcodes import BOOLEAN, INTEGER
 from push.native import copy, inline, pointer
@@ -18,14 +18,15 @@ _exceeds = on_integers(BOOLEAN)(lambda count, room: count > room)
 @instruction(reads=(OWN,))
 def empty(m: Machine, stack: Stack) -> Boolean:
     """Whether the stack is empty."""
-    return depth(m, stack) == 0
+    return is_empty(m, stack)
 
 
 @instruction(effect="i:INTEGER -> {own}", reads=(OWN, INTEGER), writes=(OWN,))
 def deepdup(m: Machine, stack: Stack) -> None:
     """Copy item i to the top. The bottom is 0, and i is clamped to the stack."""
-    at = pop_index(m, stack, 1)
+    at = pop_index(m, stack, 1) if has(m, INTEGER, 1) and whole_depth(m, stack) >= 0 else -1
     if at >= 0:
+        touch(m, stack, depth(m, stack) - 1 - at)
         items(m, stack)[depth(m, stack)] = items(m, stack)[depth(m, stack) - 1 - at]
         drop(m, stack, -1)
 
@@ -50,6 +51,7 @@ def dup_times(m: Machine, stack: Stack) -> None:
     if has(m, INTEGER, 1) and has(m, stack, 1 + own) and whole_depth(m, stack) >= 0:
         kept, handles = depth(m, stack) - 1 - own, items(m, stack)
         count, handle = _pop_count(m, stack, kept, 2**62), handles[kept]
+        touch(m, stack, kept)
         for at in range(kept, kept + count):
             handles[at] = handle
         drop(m, stack, 1 - count)
@@ -61,5 +63,6 @@ def dup_items(m: Machine, stack: Stack) -> None:
     if has(m, INTEGER, 1) and whole_depth(m, stack) >= 0:
         kept = depth(m, stack) - int(stack == INTEGER)
         count = _pop_count(m, stack, kept, kept)
+        touch(m, stack, kept - count)
         copy(items(m, stack), kept, items(m, stack), kept - count, count)
         drop(m, stack, -count)

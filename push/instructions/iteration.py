@@ -6,7 +6,7 @@ from push.engine.declaration import ELEMENT, OWN, Boolean, Exec, Stack, instruct
 from push.engine.groups import decide
 from push.engine.layout import Machine
 from push.engine.sequences import element_stack, length, part
-from push.engine.stacks import NOTHING, depth, drop, fits, has, peek, push
+from push.engine.stacks import NOTHING, drop, fits, has, is_empty, peek, push
 from push.instructions.points import has_items
 from push.instructions.push_all import elements_at
 from push.language.opcodes import BOOLEAN, DEFERRED, EXEC, EXEC_WHILE, STRING
@@ -22,7 +22,7 @@ def when(m: Machine, block: Exec, condition: Boolean) -> Exec:
 @instruction(reads=(BOOLEAN,), effect="block:EXEC condition:BOOLEAN -> EXEC EXEC EXEC")
 def run_while(m: Machine, block: Exec) -> tuple[Exec, Exec, Exec]:
     """Pop a Boolean and run the next item, for as long as there is one and it is true."""
-    if depth(m, BOOLEAN):
+    if not is_empty(m, BOOLEAN):
         again = decide(m, peek(m, BOOLEAN, 0))
         drop(m, BOOLEAN, 1)
         if again:

@@ -26,7 +26,7 @@ from push.engine.declaration import (
     Value,
     instruction,
 )
-from push.engine.heap import allocate_nodes, nodes, shared
+from push.engine.heap import allocate_nodes, nodes, shared, work_through
 from push.engine.layout import Machine
 from push.language import tree
 from push.language.opcodes import BOOLEAN, FLOAT, INTEGER, NAME, TYPE
@@ -141,6 +141,7 @@ def replace_atoms(m: Machine, source: Code, shape: Code) -> Code:
     """The top item with its atoms replaced, in order, by the second's, while they last."""
     if not within_limit(m, size(m, shape)):
         return shape
+    work_through(m, size(m, source))
     result, code = put(m, shape, end(m, shape)), nodes(m)
     at, stop = result, end(m, result)
     for donor in range(source, end(m, source)):

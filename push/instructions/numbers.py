@@ -31,8 +31,23 @@ def multiply(a: Number, b: Number) -> Number:
 def _quotient(a: Any, b: Any) -> Any:
     if isinstance(a, float):
         return a / b
-    magnitude = np.int64(np.uint64(abs(a)) // np.uint64(abs(b)))
+    # Processors divide floats in vectors, but not integers. The inverse errs on the low side, so
+    # the first round leaves less than 2 ** 15 divisors over, and the second less than two.
+    dividend = np.uint64(abs(a))
+    divisor = np.uint64(abs(b))
+    inverse = (1 - 2.0**-50) / float(divisor)
+    whole = np.uint64(float(dividend) * inverse)
+    whole += np.uint64(float(dividend - whole * divisor) * inverse)
+    magnitude = np.int64(whole) + (dividend - whole * divisor >= divisor)
     return magnitude if (a ^ b) >= 0 else -magnitude
+
+
+@inline
+def _remainder(a: Any, b: Any) -> Any:
+    if isinstance(a, float):
+        return a % b
+    remainder = a - _quotient(a, b) * b
+    return remainder + b if (remainder != 0) & ((remainder ^ b) < 0) else remainder
 
 
 @instruction(wraps=True, when=lambda a, b: b != 0)
@@ -50,7 +65,7 @@ def protected_divide(a: Number, b: Number) -> Number:
 @instruction(when=lambda a, b: b != 0, costly=True)
 def modulo(a: Number, b: Number) -> Number:
     """The floored remainder, with the divisor's sign. A zero divisor makes it a no-op."""
-    return a % b
+    return _remainder(a, b)
 
 
 @instruction

@@ -193,7 +193,11 @@ def _print_shared(m: Machine, piece: int) -> None:
     _print(m, shared(m, piece))
 
 
-_show_words = on_each([INTEGER, INTEGER], STRING)(lambda m, s, a: _printed_form(m, s, words(m), a))
+@on_each([INTEGER, INTEGER], STRING, costly=True)
+def _show_words(m: Machine, stack: int, word: int) -> int:
+    return _printed_form(m, stack, words(m), word)
+
+
 _show_booleans = on_each([BOOLEAN], STRING)(
     lambda m, a: with_ascii(m, EMPTY, _TRUE if a else _FALSE)
 )

@@ -2,10 +2,10 @@
 
 from push.engine.code import close_list, end, is_list, literal_handle, new_atom, new_list, put, size
 from push.engine.declaration import Code, Exec, Stack, instruction
-from push.engine.heap import mark, nodes, table
+from push.engine.heap import mark, nodes, table, work_through
 from push.engine.layout import LISTED, POINTS, QUOTING, UNDEFINED, Machine
 from push.engine.loop import dispatch
-from push.engine.stacks import depth, drop, fits, has, peek, push, push_if_room, top_type
+from push.engine.stacks import depth, drop, fits, has, is_empty, peek, push, push_if_room, top_type
 from push.language.opcodes import (
     AFTER_DO,
     AFTER_MAP,
@@ -38,7 +38,8 @@ def do(m: Machine, item: Code) -> tuple[Code, Exec, Exec]:
 def after_do(m: Machine) -> None:
     """Pop CODE."""
     m.steps -= 1
-    drop(m, CODE, min(1, depth(m, CODE)))
+    if not is_empty(m, CODE):
+        drop(m, CODE, 1)
 
 
 @compiled
@@ -71,11 +72,12 @@ def after_map(m: Machine) -> None:
         return
     body, items, results = peek(m, EXEC, 0), peek(m, EXEC, 1), peek(m, EXEC, 2)
     drop(m, EXEC, 3)
-    if depth(m, CODE):
+    if not is_empty(m, CODE):
         result, earlier = peek(m, CODE, 0), results
         drop(m, CODE, 1)
         if is_list(m, earlier) and size(m, earlier) + size(m, result) <= m.point_limit:
             results = new_list(m, size(m, earlier) + size(m, result))
+            work_through(m, size(m, results))
             put(m, earlier + 1, end(m, earlier))
             put(m, result, end(m, result))
         else:

@@ -2,7 +2,7 @@
 
 from push.engine.columns import agreed, lift, varies
 from push.engine.declaration import ELEMENT, OWN, Stack, instruction
-from push.engine.heap import allocate, word_of, words
+from push.engine.heap import allocate, first_word, word_of, words, work_through
 from push.engine.layout import LANES, Machine
 from push.engine.per_case import as_booleans, crowded, on_each
 from push.engine.scalars import encode_exact
@@ -31,7 +31,7 @@ _lengths = lift(inline(lambda word: length(word)), [STRING], [INTEGER], encoders
 def elements_at(m: Machine, handle: int, index: int, stack: int) -> int:
     """Return the handle of element `index`, which every case's sequence must have."""
     if not varies(m, handle, STRING):
-        result = (start(word_of(m, handle, trailing_zeros(m.lanes))) + index) << 1
+        result = (start(first_word(m, handle)) + index) << 1
     else:
         left, first = m.lanes, trailing_zeros(m.lanes)
         out = allocate(m, (LANES - leading_zeros(left) - first + 1) & -2) - first
@@ -49,6 +49,7 @@ def _push_elements(m: Machine, source: int, handle: int, target: int) -> None:
     if fits(m, target, count - (source == target)):
         drop(m, source, 1)
         m.fuel -= count
+        work_through(m, count)
         if not varies(m, handle, STRING) and target != BOOLEAN:  # neighbours' handles differ by 2
             handles, top = items(m, target), depth(m, target) + count - 1
             first = elements_at(m, handle, 0, target)

@@ -48,7 +48,7 @@ _keys = on_integers(INTEGER)(lambda key, case: mix(key, case))
 
 @inline
 def _draws(m: Machine) -> int:
-    m.used_random = 1
+    m.used_random = m.unrepeatable = True
     return int(_keys(m, shared(m, mix(m.seed, m.steps)), words(m)[m.inputs]))
 
 

@@ -73,7 +73,7 @@ def nth(m: Heap, items: Series, i: Integer) -> Element:
     return item(m, items, i % length(items)) if length(items) else undefined(m)
 
 
-@instruction
+@instruction(costly=True)
 def equal(m: Heap, stack: Stack, a: Series, b: Series) -> Boolean:
     """Whether the top two items are equal."""
     if stack == VECTOR_STRING:

@@ -3,7 +3,7 @@
 from push.engine.declaration import Heap, Series, Stack, instruction
 from push.engine.heap import words
 from push.engine.layout import LINE
-from push.engine.sequences import copied, item, length, part, start, stop
+from push.engine.sequences import EMPTY, copied, grown, item, length, part, start, stop
 from push.language.opcodes import (
     STRING,
     VECTOR_BOOLEAN,
@@ -11,9 +11,11 @@ from push.language.opcodes import (
     VECTOR_INTEGER,
     VECTOR_STRING,
 )
-from push.native import compiled, inline
-from push.native.primitives import as_float
+from push.native import Pointer, compiled, inline
+from push.native.loops import fold_lanes
+from push.native.primitives import as_float, count_bits
 
+_FEW = 32  # Up to this many elements, comparing each pair in vectors beats the other methods.
 _SPREAD = 16  # counting beats merging when there are at most this many values for each element
 
 
@@ -30,9 +32,31 @@ def sort(m: Heap, stack: Stack, items: Series) -> Series:
             falls += heap[at] < heap[at - 1]
         if not falls:
             return items
+        if length(items) <= _FEW:
+            return _rank_sort(m, items)
         if float(high) - float(low) < _SPREAD * length(items) and abs(float(low)) < 2**53:
             return _counting_sort(m, items, low, high - low + 1)
     return _merge_sort(m, stack, items)
+
+
+@compiled
+def _rank_sort(m: Heap, items: int) -> int:
+    """Put each element after all those that are smaller, or are equal and come earlier."""
+    result = grown(m, EMPTY, length(items))
+    heap = words(m)
+    for index in range(length(result)):
+        context = heap, start(items), index, heap[start(items) + index]
+        earlier = fold_lanes(_bit_if_before, 0, (length(items) + LINE - 1) & -LINE, context)
+        rank = count_bits(earlier & ((1 << length(items)) - 1))
+        heap[start(result) + rank] = context[3]
+    return result
+
+
+@inline
+def _bit_if_before(context: tuple[Pointer, int, int, int], other: int, bit: int) -> int:
+    heap, first, index, value = context
+    is_tied = (heap[first + other] == value) & (other < index)
+    return bit if (heap[first + other] < value) | is_tied else 0
 
 
 @compiled

@@ -1,12 +1,24 @@
 """These stack instructions exist for every type."""
 
 from push.engine.code import same, settled, size
-from push.engine.columns import agreed, on_integers
+from push.engine.columns import agreed, on_integers, varies
 from push.engine.declaration import OWN, Boolean, Integer, Item, Stack, Value, instruction
-from push.engine.heap import shared
+from push.engine.heap import first_word, shared
 from push.engine.layout import Machine
-from push.engine.stacks import depth, drop, fits, has, items, peek, whole_depth
-from push.language.opcodes import INTEGER
+from push.engine.stacks import (
+    depth,
+    drop,
+    fits,
+    has,
+    items,
+    peek,
+    pin,
+    separate_items,
+    touch,
+    whole_depth,
+)
+from push.language.opcodes import EXEC, INTEGER
+from push.language.values import START
 from push.native import copy, inline
 
 
@@ -47,6 +59,8 @@ def rot(m: Machine, a: Item, b: Item, c: Item) -> tuple[Item, Item, Item]:
 @instruction(effect="every {own} ->", reads=(OWN,))
 def flush(m: Machine, stack: Stack) -> None:
     """Empty the stack."""
+    pin(m, stack)
+    touch(m, stack, 0)
     drop(m, stack, depth(m, stack))
 
 
@@ -85,10 +99,18 @@ def pop_index(m: Machine, stack: int, growth: int) -> int:
     own = int(stack == INTEGER)
     if not (has(m, INTEGER, 1) and has(m, stack, 1 + own)):
         return -1
-    top = whole_depth(m, stack) - 1 - own
-    if top < 0 or not fits(m, stack, growth - own):
+    index = peek(m, INTEGER, 0)
+    if stack == EXEC:
+        deepest = START if varies(m, index, INTEGER) else first_word(m, index)
+        if not separate_items(m, min(max(deepest, 0), START) + 1):
+            return -1
+    top = depth(m, stack) - 1 - own
+    if not fits(m, stack, growth - own):
         return -1
-    below = agreed(m, clamped(m, peek(m, INTEGER, 0), shared(m, top))) if top else 0
+    below = agreed(m, clamped(m, index, shared(m, top))) if top else 0
+    touch(m, stack, top - below)
+    if below == top:  # The index may have been clamped to the depth.
+        pin(m, stack)
     drop(m, INTEGER, 1)
     m.fuel -= below >> 3
     return top - below

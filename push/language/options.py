@@ -20,6 +20,7 @@ LIMIT_RANGES = {
     "length_limit": (0, 1_000_000),
 }
 ARITHMETICS = ("plain", "strict")
+_WORK_PER_STEP = 10_000
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,14 @@ class Options:
             if name not in OPTION_NAMES:
                 raise unknown("option", name, OPTION_NAMES)
         return cls(**{name: value for name, value in given.items() if value is not None})
+
+    @property
+    def work_limit(self) -> int:
+        """How many points or elements of large values a run may work through.
+
+        A run that passes it is cut off, as at the step limit. Raising that limit raises this one.
+        """
+        return min(max(self.step_limit, Options.step_limit) * _WORK_PER_STEP, 2**62)
 
     @property
     def number_range(self) -> tuple[int, int, float]:

@@ -126,22 +126,34 @@ def unpack(words: Words, stack: int, items: Words) -> list[Any]:
     if stack not in ELEMENTS:
         numbers = words.view(np.float64) if stack == FLOAT else words
         return list((words != 0 if stack == BOOLEAN else numbers).tolist())
-    listed = words.tolist()
-    runs = [items[:0]]
-    starts = {}
-    top = skipped = 0
-    for word in sorted(set(listed), key=START.__and__):  # The parts of one sequence overlap.
-        start = word & START
-        stop = start + (word >> 32)
-        skipped += max(start - top, 0)
-        top = max(start, top)
-        runs.append(items[top:stop])
-        starts[word] = start - skipped
-        top = max(stop, top)
-    used = np.concatenate(runs)
+    if len(words) < 2:
+        distinct, places = words, np.zeros(len(words), np.int64)
+    else:
+        distinct, places = np.unique(words, return_inverse=True)
+    starts, used = _gather(distinct, items)
     elements = _text(used) if stack == STRING else unpack(used, ELEMENTS[stack], items)
-    values = {word: elements[at : at + (word >> 32)] for word, at in starts.items()}
-    return [values[word] for word in listed]
+    stops = starts + (distinct >> 32)
+    values = [elements[at:stop] for at, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
+    return list(np.fromiter(values, object, len(values))[places].tolist())
+
+
+def _gather(sequences: Words, items: Words) -> tuple[Words, Words]:
+    """Return where each sequence starts in a shorter array of items, and that array."""
+    starts = sequences & START
+    lengths = sequences >> 32
+    if not lengths.any():
+        return lengths, items[:0]
+    low = starts[lengths > 0].min()
+    high = (starts + lengths)[lengths > 0].max()
+    if high - low <= lengths.sum():  # They lie side by side, or are parts of one sequence.
+        return np.maximum(starts - low, 0), items[low:high]
+    order = np.argsort(starts)
+    stops = np.maximum.accumulate((starts + lengths)[order])
+    gaps = np.maximum(starts[order] - np.append(0, stops[:-1]), 0)
+    skipped = np.cumsum(gaps)
+    counts = np.diff(stops - skipped, prepend=0)
+    starts[order] -= skipped
+    return starts, items[np.repeat(skipped, counts) + np.arange(counts.sum())]
 
 
 def _text(code_points: Words) -> str:

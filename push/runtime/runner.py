@@ -13,6 +13,7 @@ from push.dialects.atoms import enabled_atoms
 from push.engine.answers import REQUEST, Answers, write_answers
 from push.engine.cases import Cases
 from push.engine.collector import collect
+from push.engine.cycles import skip_cycles
 from push.engine.layout import (
     DONE,
     EXCUSED,
@@ -23,6 +24,7 @@ from push.engine.layout import (
     MACHINE_TYPE,
     MET,
     OUTPUT_FULL,
+    SEARCH_WANTED,
     UNCOMPILED,
 )
 from push.engine.loop import CASES, end_group, run_jobs
@@ -92,6 +94,7 @@ class Runner:
             self._atoms = enabled_atoms(dialect.name, options.instructions)
             m["atoms"], m["atom_count"] = self._atoms.ctypes.data, len(self._atoms)
             m["push_inputs"], m["push_code"] = options.push_inputs, options.push_code
+            m["work_limit"] = options.work_limit
             m["point_limit"], m["length_limit"] = options.point_limit, options.length_limit
             m["lowest"], m["highest"], m["largest_float"] = options.number_range
             m["plain_arithmetic"] = options.arithmetic is not None
@@ -108,6 +111,10 @@ class Runner:
             if word.spelling in excused:
                 self._protections[word.opcode] = EXCUSED
         self.m["protections"] = self._protections.ctypes.data
+
+    def skip_cycles(self) -> None:
+        """Compile the search for cycles, and use it from now on. Long runs do this themselves."""
+        self.m["search"] = address_of(skip_cycles, MACHINE_TYPE)
 
     def undefined_instructions(self) -> set[str]:
         """Return the spellings of the instructions that were undefined for a case since `watch`."""
@@ -136,7 +143,7 @@ class Runner:
     def start(self, jobs: range, writer: int = 0) -> None:
         m = self.m
         m["job"], m["last_job"], m["writer"] = jobs.start, jobs.stop, writer
-        m["lanes"] = m["waiting"] = m["saved"] = m["crowded"] = m["used_random"] = 0
+        m["lanes"] = m["waiting"] = m["saved"] = m["crowded"] = m["burden"] = m["used_random"] = 0
 
     def resume(self, nodes: Nodes, roots: NDArray[np.int64] = _ONE_ROOT) -> int:
         """Run until the status is DONE, GROUP_ENDED or OUTPUT_FULL, and return that status."""
@@ -148,6 +155,8 @@ class Runner:
                 vocabulary.compile_slot(int(self.m["slot"]))
             elif status == FULL:
                 collect(self.memory)
+            elif status == SEARCH_WANTED:
+                self.skip_cycles()
             if self.stop and self.stop.is_set():
                 raise Cancelled
 

@@ -18,7 +18,9 @@ from push.language.options import Options
 from push.language.outputs import output_named
 from push.language.program import Program, borrow_nodes
 from push.language.state import State
+from push.language.tree import Nodes
 from push.language.values import unpack
+from push.native import kernel, pointer
 from push.plumbing.workers import Workers
 from push.runtime.runner import Answers, borrowed
 
@@ -88,7 +90,9 @@ def run_cases(
     """
     if isinstance(programs, str) or not isinstance(programs, Iterable):
         programs = [programs]
-    parsed = [as_program(program, dialect) for program in programs]
+    parsed: list[Any] = list(programs)
+    if dialect is not None or set(map(type, parsed)) != {Program}:
+        parsed = [as_program(program, dialect) for program in parsed]
     Options.of(**options)  # checked even if there are no programs
     place, seed, rows = output_named(output), seed_or_drawn(seed), _rows(cases)
     wanted = range(len(LIMIT_NAMES) if return_limits else 0)
@@ -158,11 +162,18 @@ def _data_tables(
     shape = len(programs), len(rows)
     tables: list[NDArray[Any]] = []
     dialects = [program.dialect for program in programs]
-    for dialect in dict.fromkeys(dialects):
-        chosen = [index for index, name in enumerate(dialects) if name == dialect]
-        some, settings = [programs[i] for i in chosen], dialect_named(dialect).options(**options)
+    for dialect in sorted(set(dialects)):
+        chosen: Sequence[int] = range(len(programs))
+        some = programs
+        if dialects.count(dialect) < len(programs):
+            chosen = [index for index in chosen if dialects[index] == dialect]
+            some = [programs[index] for index in chosen]
+        settings = dialect_named(dialect).options(**options)
+        nodes = borrow_nodes(some)
+        roots = np.empty(len(some), np.int64)
+        _find_roots(nodes, roots)
         for cases in lay_out(rows):
-            values, answers = _answer(some, cases, output, settings, seed, pool)
+            values, answers = _answer(nodes, roots, dialect, cases, output, settings, seed, pool)
             parts = [values, *map(answers.marked, (NO_ANSWER, *limits))]
             if answers.words.shape == shape:
                 return parts
@@ -173,17 +184,32 @@ def _data_tables(
     return tables or [np.zeros(shape, kind) for kind in kinds]
 
 
+@kernel
+def _find_roots(nodes: Nodes, roots: NDArray[np.int64]) -> None:
+    """Fill in where each program starts, given that they lie one after another."""
+    at = 0
+    for index in range(len(roots)):
+        pointer(roots)[index] = at
+        at += pointer(nodes)[at]["size"]
+
+
 def _answer(
-    programs: list[Program], cases: Cases, output: int, options: Options, seed: int, pool: Workers
+    nodes: Nodes,
+    roots: NDArray[np.int64],
+    dialect: str,
+    cases: Cases,
+    output: int,
+    options: Options,
+    seed: int,
+    pool: Workers,
 ) -> tuple[NDArray[Any], Answers]:
-    nodes = borrow_nodes(programs)
-    roots = np.cumsum([0] + [program.size for program in programs])
-    answers = Answers.empty(output, len(programs), cases)
+    """Run programs of one dialect on the cases, and return their values and their `Answers`."""
+    answers = Answers.empty(output, len(roots), cases)
     objects = np.empty(answers.words.size if answers.stack in SEQUENCES else 0, object)
 
     def work(jobs: range) -> None:
         with borrowed(pool.stop) as runner:
-            runner.load(cases, dialect_named(programs[0].dialect), options, seed)
+            runner.load(cases, dialect_named(dialect), options, seed)
             if answers.stack not in SEQUENCES:
                 runner.answer(nodes, roots, jobs, answers)
                 return
@@ -195,7 +221,7 @@ def _answer(
                 values = unpack(own.words.reshape(-1)[span], own.stack, own.items)
                 objects[span] = np.fromiter(values, object, len(values))
 
-    pool.share(work, len(programs) * cases.blocks, _LEAST_JOBS)
+    pool.share(work, len(roots) * cases.blocks, _LEAST_JOBS)
     return objects.reshape(answers.words.shape) if len(objects) else answers.values, answers
 
 

@@ -34,6 +34,7 @@ FLAVOURS = {
     "code": ("code", ""),
     "numbers": ("integer float boolean", ""),
     "control": ("exec code", "do do* if map quote k s y do*range do*count do*times = dup pop yank"),
+    "loops": ("", "pop dup swap rot yank yankdup pull pulldup shove stackdepth flush = max not if"),
     "names": ("", "set get define definition quote fromname = dup swap"),
     "types": (
         "",
@@ -147,7 +148,32 @@ class Generator:
     def block(self, depth: int, longest: int = 4) -> str:
         return f"({' '.join(self.item(depth) for _ in range(self.rng.randint(0, longest)))})"
 
+    def loop(self, depth: int) -> str:
+        """A loop that is long or endless. Its body is short, so that it often repeats exactly."""
+        items = [self.item(0) for _ in range(self.rng.randint(0, 3))]
+        if depth and self.chance(0.2):
+            items.append(self.loop(depth - 1))
+        body = " ".join(items)
+        if self.dialect == "push1":
+            ending = self.rng.choice(["code dup do*", "code dup do", "code dup do* 1"])
+            return f"quote ({body} {ending}) code dup do*"
+        count = self.rng.choice(["9", "40", "70", "1000", "in1 30 integer.+", str(MAX_INT)])
+        start = self.rng.choice(["0", "in4", "95", str(MIN_INT)])
+        return self.rng.choice(
+            [
+                f"exec.y ({body})",
+                f"exec.y ({body})",
+                f"{count} exec.do*times ({body})",
+                f"{count} exec.do*count ({body})",
+                f"{start} {count} exec.do*range ({body})",
+                f"{start} {count} code.quote ({body}) code.do*range",
+                f"again exec.define ({body} again {self.atom()}) again",
+            ]
+        )
+
     def program(self) -> str:
+        if self.flavour == "loops":
+            return f"({self.block(1)} {self.loop(1)} {self.block(1)} {self.loop(0)})"
         return self.block(depth=2, longest=40 if self.flavour == "uniform" else 14)
 
     def cases(self, count: int) -> list[list]:
@@ -166,6 +192,10 @@ class Generator:
             "step_limit": 300,
             "point_limit": self.rng.choice([100, 100, 1000]),
         }
+        if self.flavour == "loops":
+            options["step_limit"] = self.rng.randint(270, 450)
+            options["depth_limit"] = self.rng.choice([3, 40, 90, 1000, 1000])
+            return options
         if self.chance(0.4):
             return options
         tight = {

@@ -12,6 +12,7 @@ import pytest
 
 import push
 
+from ..engine.skipping import cycle_skipping
 from . import oracle
 from .outcomes import differences, outcome_of, run_engine, same
 from .random_programs import FLAVOURS, Generator
@@ -21,9 +22,16 @@ PER_FLAVOUR = math.ceil(PROGRAMS / len(FLAVOURS))
 BATCH = 4
 
 pytestmark = [
+    pytest.mark.usefixtures("skipping_cycles"),
     pytest.mark.parametrize("flavour", FLAVOURS),
     pytest.mark.parametrize("dialect", oracle.DIALECTS),
 ]
+
+
+@pytest.fixture
+def skipping_cycles():
+    with cycle_skipping(True):
+        yield
 
 
 def predict(text: str, cases: list[list], options: dict) -> list[oracle.Outcome] | None:
