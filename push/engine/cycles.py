@@ -16,7 +16,7 @@ from push.engine.code import as_code, end, from_code, new_list, put, size
 from push.engine.columns import on_integers
 from push.engine.groups import copy_handles, occupied
 from push.engine.heap import nodes, shared, view_words, word_of, words
-from push.engine.layout import LANES, LINE, QUOTING, WINDOW, Machine
+from push.engine.layout import LANES, LINE, MOST_LIVE, QUOTING, WINDOW, Machine
 from push.engine.loop import may_step, next_node, step
 from push.engine.sequences import length, same_sequence
 from push.engine.stacks import depth, drop, items, push, touch
@@ -51,6 +51,7 @@ _SOON = 32  # After a skip, the next search is this many steps later.
 _FEWEST_ROUNDS = 4  # A `do*range` with fewer rounds left is not worth watching.
 _ROUND_STEPS = 4  # A round starts with a list, two integers and the instruction itself.
 _MOST_ROUNDS = 2**61
+_MOST_SHARED = MOST_LIVE // 8  # Skipping may spare a run this many words of values that it keeps.
 
 
 @kernel
@@ -58,6 +59,7 @@ def skip_cycles(m: Machine) -> None:
     """Run the group for a while, and skip ahead if it turns out to be in a cycle."""
     anchor = 0  # This is the node that was next at the snapshot.
     level = START  # This was EXEC's depth then. A period is best begun where that is least.
+    heap_top = 0
     expiry = 0
     patience = _PATIENCE
     attempts = _ATTEMPTS
@@ -66,7 +68,7 @@ def skip_cycles(m: Machine) -> None:
         at = next_node(m)
         skipped = 0
         if at == anchor:
-            skipped = _skip(m, m.steps - m.snapshot_steps, _MOST_ROUNDS)
+            skipped = _skip(m, m.steps - m.snapshot_steps, m.top - heap_top, _MOST_ROUNDS)
             visits += 1
             if visits > (_ATTEMPTS - attempts) >> 1:  # A period may come here more than once.
                 expiry = 0
@@ -87,6 +89,7 @@ def skip_cycles(m: Machine) -> None:
             expiry = m.steps + patience
             attempts -= 1
             visits = 0
+            heap_top = m.top
             _take_snapshot(m)
         _watched_step(m)
     copy(pointer(m.highs), 0, pointer(m.capacities), 0, STACKS)
@@ -127,18 +130,23 @@ def _take_snapshot(m: Machine) -> None:
 
 
 @compiled
-def _skip(m: Machine, period: int, most: int) -> int:
+def _skip(m: Machine, period: int, allocated: int, most: int) -> int:
     """Repeat what happened since the snapshot up to `most` times, and return how many times.
 
-    Each time takes `period` steps. The result is 0 if the steps are not sure to repeat.
+    That took `period` steps and `allocated` words. The result is 0 if it is not sure to repeat.
     """
     if m.unrepeatable or m.row != m.snapshot_row or m.quoting_name != m.snapshot_quoting:
         return 0
-    times = min(most, (m.step_limit - m.steps) // period) if period else 0
+    if not period:
+        return 0
+    times = min(most, (m.step_limit - m.steps) // period)
+    # Skipped periods share their values. A loop that might hoard enough of them to meet the limit
+    # on memory must really make each one.
+    may_grow = allocated <= _MOST_SHARED // (m.step_limit // period)
     used = occupied(pointer(m.depths), 0) | occupied(pointer(m.snapshot_depths), 0)
     left = used
     while left and times > 0:
-        times = _repeats(m, trailing_zeros(left), times)
+        times = _repeats(m, trailing_zeros(left), times, may_grow)
         left &= left - 1
     if times <= 0:
         return 0
@@ -150,12 +158,14 @@ def _skip(m: Machine, period: int, most: int) -> int:
 
 
 @inline
-def _repeats(m: Machine, stack: int, most: int) -> int:
+def _repeats(m: Machine, stack: int, most: int, may_grow: bool) -> int:
     """Count the further periods, up to `most`, that would find this stack as the last one did."""
     before = pointer(m.snapshot_depths)[stack]
     low = pointer(m.lows)[stack]
     growth = depth(m, stack) - before
     if before - low > WINDOW or low + growth < 0 or (growth and (m.pinned >> stack) & 1):
+        return 0
+    if growth > 0 and not may_grow:
         return 0
     handles = items(m, stack)
     remembered = stack * WINDOW - max(before - WINDOW, 0)
@@ -304,6 +314,7 @@ def _skip_rounds(m: Machine, call: int) -> int:
     if depth(m, INTEGER) != integers + (not is_popped):
         return 0  # A limit made the instruction a no-op.
     _take_snapshot(m)
+    heap_top = m.top
     expiry = m.steps + min(max(m.steps, 4 * _PATIENCE), 2**16)
     while may_step(m) and depth(m, EXEC) > level and m.steps < expiry:
         _watched_step(m)
@@ -321,7 +332,7 @@ def _skip_rounds(m: Machine, call: int) -> int:
     pointer(m.highs)[INTEGER] = max(pointer(m.highs)[INTEGER], integers + 2)
     first_counter = depth(m, INTEGER)
     period = m.steps - first_step
-    rounds = _skip(m, period, most)
+    rounds = _skip(m, period, m.top - heap_top, most)
     if rounds:
         # If the run ends within a round and gives only answers, no earlier counter is ever read.
         is_ending = m.writer != 0 and m.step_limit - m.steps < period

@@ -42,7 +42,7 @@ def test_clojush_loops_end_in_the_same_states(seed):
     ("text", "integers", "limits"),
     [
         ("(7 exec_y ())", [7], {"steps"}),
-        # Two steps lead in, and then a round of five adds 1 at its fourth.
+        # A round takes six steps, and adds 1 at steps 5, 11, 17 and so on.
         ("(0 exec_y (integer_inc 3 integer_mod))", [(AGES + 1) // 6 % 3], {"steps"}),
         ("(exec_y 1)", [1] * 100_000, {"steps", "depth"}),
         ('("aB" exec_y (string_reverse string_uppercase))', [], {"steps"}),
