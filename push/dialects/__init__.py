@@ -1,4 +1,4 @@
-"""The three dialects: how each spells its instructions and literals, and reading programs."""
+"""The four dialects: how each spells its instructions and literals, and reading programs."""
 
 import copyreg
 from typing import TYPE_CHECKING
@@ -14,10 +14,12 @@ from push.language.program import Program
 
 if TYPE_CHECKING:
     from push.dialects.clojush import CLOJUSH
+    from push.dialects.propeller import PROPELLER
 
-__all__ = ["CLOJUSH", "DIALECTS", "PUSH1", "PUSH3", "Dialect", "dialect_named", "dialect_of"]
+__all__ = ["CLOJUSH", "DIALECTS", "PROPELLER", "PUSH1", "PUSH3", "Dialect", "dialect_named", "dialect_of"]
 
-__getattr__ = lazy_loader.attach(__name__, submod_attrs={"clojush": ["CLOJUSH"]})[0]
+_LAZY = {"clojush": ["CLOJUSH"], "propeller": ["PROPELLER"]}
+__getattr__ = lazy_loader.attach(__name__, submod_attrs=_LAZY)[0]
 
 # Opcodes mean nothing to another process, so a program travels as its text.
 copyreg.pickle(Program, lambda program: (parse, (str(program), program.dialect)))

@@ -35,7 +35,14 @@ _LEFT_OUT = {
     "environments": rf"environment_(new|begin|end)|return_(from{_TYPE}|{_TYPE}_pop|tagspace)",
     "genomes": r"(genome|gtm|autoconstructive)_\S+|\w+_autoconstructing|(transcribe_if|plushy)_\S+",
 }
-_NEGLIGIBLE = math.nextafter(1e-10, 0)
+_PROPELLER_KEYWORD = re.compile(
+    rf":(in[0-9]+|output-(one|two)|({'|'.join(STACK_NAMES)}|print|output)_\S+)"
+)
+
+
+def is_propeller(symbol: str) -> bool:
+    """Tell whether the symbol is written as Propeller's inputs and instructions are."""
+    return bool(_PROPELLER_KEYWORD.fullmatch(symbol))
 
 
 def left_out(symbol: str) -> str | None:
@@ -45,8 +52,13 @@ def left_out(symbol: str) -> str | None:
 
 @dataclass(frozen=True, eq=False)
 class ClojureDialect(Dialect):
-    """A dialect that also has characters, strings, vectors and output registers."""
+    """A dialect that also has characters, strings, vectors and output registers.
 
+    Attributes:
+        negligible_float: A float result that is no larger than this becomes 0.
+    """
+
+    negligible_float: float = math.nextafter(1e-10, 0)
     _spelt: set[int] = field(default_factory=set)  # Compiled code can print these opcodes.
 
     def read_atom(self, text: str, held: list[pool.Literal] | None = None) -> Atom:
@@ -68,11 +80,15 @@ class ClojureDialect(Dialect):
             return (LITERAL + CHAR, ord(value)) if stack == CHAR else scalar_atom(value)
         if atom := self.read_input(text):
             return atom
-        if text.startswith(":") and text[1:] in self.words:
-            raise ValueError(f"`{text}` is a keyword, as in Propeller; Clojush's is `{text[1:]}`")
+        raise ValueError(self.unknown_symbol(text))
+
+    def unknown_symbol(self, text: str) -> str:
+        """Say what is wrong with a symbol that means nothing in this dialect."""
+        if is_propeller(text):
+            return f"`{text:.60}` is a keyword, which needs the propeller dialect, not clojush"
         if family := left_out(text):
-            raise ValueError(f"`{text:.60}` is not supported: Clojush's {family} are left out")
-        raise ValueError(str(unknown("clojush instruction", text[:60], self.words)))
+            return f"`{text:.60}` is not supported: Clojush's {family} are left out"
+        return str(unknown("clojush instruction", text[:60], self.words))
 
     def atom_text(self, op: int, value: int) -> str:
         if op - LITERAL in SEQUENCES:
@@ -86,7 +102,9 @@ class ClojureDialect(Dialect):
         return super().atom_text(op, value)
 
     def prepare(self, m: Machine) -> None:
-        m["clojush"], m["negligible_float"], m["pool"] = 1, _NEGLIGIBLE, pool.address()
+        m["clojush"] = 1
+        m["negligible_float"] = self.negligible_float
+        m["pool"] = pool.address()
         if len(self._spelt) < len(self.words):
             words = {word.opcode: spelling for spelling, word in self.words.items()}
             others = {op: text for text, (op, _) in self.literals.items()} | {INPUT: "in"}

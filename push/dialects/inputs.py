@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from push.dialects.parsing import parse
+from push.dialects.registry import dialect_named
 from push.errors import ParseError, PushError
 from push.language.literals import literal_text, read_literal
 from push.language.opcodes import (
@@ -14,6 +15,7 @@ from push.language.opcodes import (
     INTEGER,
     LITERAL,
     STACK_NAMES,
+    STRING,
     VECTOR_FLOAT,
     VECTOR_INTEGER,
     VECTORS,
@@ -79,7 +81,7 @@ def read_input(text: str, dialect: str) -> Any:
     try:
         item = parse(text, dialect)
     except ParseError as error:
-        is_bare = dialect == "clojush" and text[:1].isalpha()
+        is_bare = STRING in dialect_named(dialect).stacks and text[:1].isalpha()
         problem = "a string needs its double quotes" if is_bare else error.problem
         raise PushError(f"{refusal}: {problem}") from None
     for stack in DATA:

@@ -28,10 +28,11 @@ def parse(text: str, dialect: str | None = None) -> Program:
 
     Args:
         text: The program. Several top-level items read as one list, and `;` starts a comment.
-        dialect: "push1", "push3" or "clojush". By default the text decides: a dotted instruction
-            such as `INTEGER.+` means Push3; an underscored one such as `integer_add`, or a string,
-            character or vector, means Clojush; and all else is Push1. When the text decides, a
-            symbol that looks pasted from elsewhere, such as `:in1` or `2,`, is refused.
+        dialect: "push1", "push3", "clojush" or "propeller". By default the text decides: a dotted
+            instruction such as `INTEGER.+` means Push3; a keyword such as `:in1` means Propeller;
+            an underscored instruction such as `integer_add`, or a string, character or vector,
+            means Clojush; and all else is Push1. When the text decides, a symbol that looks pasted
+            from elsewhere, such as `int_add` or `2,`, is refused.
 
     Returns:
         The program.

@@ -5,17 +5,16 @@ In Push1 and Push3 any unknown symbol is a name, so such code would run and give
 
 import re
 
+from push.dialects.clojure import is_propeller
 from push.dialects.dialect import CLOJURE_LITERALS, INPUT_SPELLING, fold
 from push.dialects.push1 import PUSH1
 from push.dialects.push3 import PUSH3
 from push.dialects.registry import is_clojush
 from push.language.literals import is_number
-from push.language.opcodes import STACK_NAMES
 
 _PUNCTUATION = ":,'`{}\u2018\u2019\u200b"  # The last three are curly quotes and a zero-width space.
 _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-"))
 _SUSPECT = re.compile(f"[{_PUNCTUATION}#_]|[^ -~]")
-_TYPED = re.compile(f"({'|'.join(STACK_NAMES)}|print)_")
 _PYSHGP_TYPES = {"int": "integer", "bool": "boolean", "str": "string"}
 
 
@@ -24,12 +23,8 @@ def pasting_problem(symbol: str) -> str | None:
     if not _SUSPECT.search(symbol) or symbol.startswith(CLOJURE_LITERALS):
         return None
     shown = f"`{symbol:.60}`" if symbol.isprintable() else f"{symbol!r:.60}"
-    bare = symbol.strip(_PUNCTUATION)
-    if symbol.startswith(":") and (_has_meaning(bare) or _TYPED.match(bare)):
-        return (
-            f"{shown} is a Clojure keyword, as Propeller writes instructions. Without the colons "
-            "the program is read as Clojush, some of whose instructions differ from Propeller's"
-        )
+    if is_propeller(symbol):  # It is a name only where another dialect was asked for.
+        return f"{shown} is a keyword, which needs the propeller dialect"
     if symbol.startswith("#") and not symbol.strip("#"):
         return "a comment starts with `;`, not with `#`"
     if symbol.startswith("\u201c") or symbol.endswith("\u201d"):

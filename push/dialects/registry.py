@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from push.dialects.clojure import left_out
+from push.dialects.clojure import is_propeller, left_out
 from push.dialects.dialect import CLOJURE_LITERALS, Dialect, fold
 from push.dialects.push1 import PUSH1
 from push.dialects.push3 import PUSH3
@@ -11,17 +11,21 @@ from push.language.outputs import register_named
 
 
 class _Dialects(Mapping[str, Dialect]):
-    """The dialects by name. Clojush is large, so only those who use it wait for it to load."""
+    """The dialects by name. Clojush and Propeller are large, so they load when first used."""
 
     def __getitem__(self, name: str) -> Dialect:
-        if name != "clojush":
-            return {PUSH1.name: PUSH1, PUSH3.name: PUSH3}[name]
-        from push.dialects.clojush import CLOJUSH
+        if name == "clojush":
+            from push.dialects.clojush import CLOJUSH
 
-        return CLOJUSH
+            return CLOJUSH
+        if name == "propeller":
+            from push.dialects.propeller import PROPELLER
+
+            return PROPELLER
+        return {PUSH1.name: PUSH1, PUSH3.name: PUSH3}[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter((PUSH1.name, PUSH3.name, "clojush"))
+        return iter((PUSH1.name, PUSH3.name, "clojush", "propeller"))
 
     def __len__(self) -> int:
         return len(list(iter(self)))
@@ -38,18 +42,23 @@ def dialect_named(name: str) -> Dialect:
 
 
 def dialect_of(symbols: Collection[str]) -> Dialect:
-    """Choose Push3 or Clojush if a symbol belongs to it alone, and otherwise Push1."""
+    """Choose Push3, Propeller or Clojush if a symbol belongs to it, and otherwise Push1.
+
+    Propeller shares Clojush's literals, so a keyword decides between those two.
+    """
     dotted = next((s for s in symbols if "." in s and fold(s) in PUSH3.words), None)
-    clojush = next(filter(is_clojush, symbols), None)
-    if dotted and clojush:
-        raise PushError(
-            f"dialects are mixed: {dotted:.60} is push3, and {str(clojush)!r:.60} is clojush"
-        )
-    return PUSH3 if dotted else DIALECTS["clojush"] if clojush else PUSH1
+    for name, belongs in (("propeller", is_propeller), ("clojush", is_clojush)):
+        if symbol := next(filter(belongs, symbols), None):
+            if dotted:
+                raise PushError(
+                    f"dialects are mixed: {dotted:.60} is push3, and {str(symbol)!r:.60} is {name}"
+                )
+            return DIALECTS[name]
+    return PUSH3 if dotted else PUSH1
 
 
 def is_clojush(symbol: str) -> bool:
-    """Tell whether the symbol is an instruction or a literal that only Clojush has."""
+    """Tell whether the symbol is an instruction or a literal of Clojush, and not of Push1."""
     if symbol.startswith(CLOJURE_LITERALS):
         return True
     if "_" not in symbol or symbol in PUSH1.words:
