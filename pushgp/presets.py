@@ -9,7 +9,7 @@ from typing import Any
 from push.dialects import DIALECTS, dialect_named
 from push.errors import PushError
 from push.language.opcodes import BOOLEAN, FLOAT, INTEGER, STACK_NAMES
-from push.language.options import LIMIT_RANGES
+from push.language.options import LIMIT_RANGES, Options
 from pushgp.core.configuration import choice
 from pushgp.problems.atoms import default_atoms
 from pushgp.problems.problem import Problem
@@ -56,6 +56,11 @@ def resolve(problem: Problem, given: Mapping[str, Any]) -> Settings:
         "push_code": start.push_code,
     }
     preset = _with_crossover(METHODS[method], asked)
+    if dialect == "propeller":
+        limits = _propeller_limits(problem, start, usual)
+        preset = {**preset, **limits}
+        if suited.get("dialect", dialect) != dialect:  # Its limits are for its own dialect.
+            suited = suited | limits
     settings = Settings.of(usual, preset, suited, {**given, "dialect": dialect})
     _check(settings, problem, given)
     varying = settings.mix.keys() - {"reproduction"}
@@ -70,6 +75,15 @@ def resolve(problem: Problem, given: Mapping[str, Any]) -> Settings:
         atoms=atoms + (settings.extra_atoms or ()),
         extra_atoms=None,
     )
+
+
+def _propeller_limits(problem: Problem, own: Options, usual: Mapping[str, Any]) -> dict[str, Any]:
+    """Give Propeller's limits, except for any that an answer to the problem would pass."""
+    limits = {"point_limit": own.point_limit, "depth_limit": own.depth_limit}
+    needs = {"number_limit": problem.largest_output, "length_limit": problem.longest_output}
+    for name, needed in needs.items():
+        limits[name] = getattr(own, name) if needed <= getattr(own, name) else usual[name]
+    return limits
 
 
 def _is_numeric(problem: Problem) -> bool:
@@ -91,7 +105,7 @@ def _check(settings: Settings, problem: Problem, given: Mapping[str, Any]) -> No
     if "initial_size" in given and (settings.initial_size or 0) > settings.max_size:
         sizes = f"({settings.initial_size}) is above max_size ({settings.max_size})"
         raise PushError(f"initial_size {sizes}")
-    if settings.dialect != "clojush" and not _is_numeric(problem):
+    if settings.dialect in ("push1", "push3") and not _is_numeric(problem):
         others = [STACK_NAMES[s] for s in sorted(problem.stacks - {INTEGER, FLOAT, BOOLEAN})]
         lacking = f"{others[0]} values" if others else "several outputs"
         raise PushError(f"no instruction of {settings.dialect} handles {lacking}; use clojush")

@@ -38,8 +38,9 @@ class Settings(VariationSettings):
     )
     dialect: str | None = setting(
         None,
-        choice("push1", "push3", "clojush"),
-        "The language of the programs: push1, push3 or clojush. By default the problem decides.",
+        choice("push1", "push3", "clojush", "propeller"),
+        "The language of the programs: push1, push3, clojush or propeller. By default the problem "
+        "decides.",
         fixed=True,
     )
     atoms: tuple[str, ...] | None = setting(

@@ -71,7 +71,8 @@ def describe(topic: str, dialect: str | None = None) -> str:
     name = fold(topic)
     dialects = sorted(DIALECTS.values(), key=lambda each: each.name != dialect)
     for each in dialects:
-        spellings = [name] if name in each.words else same_operation(name, each)
+        exact = [spelling for spelling in (name, f":{name}") if spelling in each.words]
+        spellings = exact or same_operation(name, each)
         found = [entry for spelling in spellings for entry in entries(each.words[spelling], each)]
         text = "\n".join(map(str, found)) or _of_type(name, each)
         if text:

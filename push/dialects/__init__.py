@@ -16,7 +16,16 @@ if TYPE_CHECKING:
     from push.dialects.clojush import CLOJUSH
     from push.dialects.propeller import PROPELLER
 
-__all__ = ["CLOJUSH", "DIALECTS", "PROPELLER", "PUSH1", "PUSH3", "Dialect", "dialect_named", "dialect_of"]
+__all__ = [
+    "CLOJUSH",
+    "DIALECTS",
+    "PROPELLER",
+    "PUSH1",
+    "PUSH3",
+    "Dialect",
+    "dialect_named",
+    "dialect_of",
+]
 
 _LAZY = {"clojush": ["CLOJUSH"], "propeller": ["PROPELLER"]}
 __getattr__ = lazy_loader.attach(__name__, submod_attrs=_LAZY)[0]

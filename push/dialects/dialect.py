@@ -131,6 +131,10 @@ class Dialect:
         match = INPUT_SPELLING.fullmatch(symbol)
         return (INPUT, int(match[1]) - 1) if match else None
 
+    def input_opcodes(self) -> list[int]:
+        """List the opcodes of the inputs. The value of such a node is its input's index."""
+        return [INPUT]
+
     def atom_text(self, op: int, value: int) -> str:
         """Return the text of the atom that has this opcode and value."""
         if op == LITERAL + INTEGER:

@@ -47,13 +47,15 @@ from push.language.opcodes import (
 )
 from push.language.outputs import register_named
 
+MOST_INPUTS = 1000  # Each one that is used takes an opcode.
+
 # Propeller's find-pair problem defines these two, and they do what our registers do.
 _REGISTERS = {":output-one": "output_integer1", ":output-two": "output_integer2"}
 
 
 @dataclass(frozen=True, eq=False)
 class PropellerDialect(ClojureDialect):
-    """A dialect of keywords. Registers and users' instructions need no colon, but may have one.
+    """A dialect of keywords. Inputs, registers and users' instructions may go without the colon.
 
     Attributes:
         inputs: The words such as `:in1` that have been read so far. They are instructions, since
@@ -69,13 +71,19 @@ class PropellerDialect(ClojureDialect):
         return super().read_atom(_REGISTERS.get(text, text), held)
 
     def read_input(self, symbol: str) -> Atom | None:
-        if not (symbol.startswith(":") and (match := INPUT_SPELLING.fullmatch(symbol[1:]))):
+        if not (match := INPUT_SPELLING.fullmatch(symbol.removeprefix(":"))):
             return None
+        if int(match[1]) > MOST_INPUTS:
+            raise ValueError(f"propeller has at most {MOST_INPUTS:,} inputs")
+        symbol = f":{match[0]}"
         if symbol not in self.inputs:
             word = add_word(symbol, {EXEC: propeller_io.queue_input})
             vocabulary.set_spelling(word.opcode, pool.intern(symbol, STRING))
             self.inputs.setdefault(symbol, word)
         return self.inputs[symbol].opcode, int(match[1]) - 1
+
+    def input_opcodes(self) -> list[int]:
+        return [word.opcode for word in self.inputs.values()]
 
     def unknown_symbol(self, text: str) -> str:
         if text in ("close", ":close", ":gap"):
@@ -83,7 +91,7 @@ class PropellerDialect(ClojureDialect):
                 f"`{text}` is a gene, so this is a genome; "
                 "pushgp.variation.plushy.translate gives its program"
             )
-        if f":{text}" in self.words or INPUT_SPELLING.fullmatch(text):
+        if f":{text}" in self.words:
             return f"`{text}` needs a colon in propeller; write `:{text}`"
         return str(unknown("propeller instruction", text[:60], self.words))
 

@@ -11,6 +11,7 @@ from typing import Any
 from push.debugger import reference
 from push.dialects import DIALECTS, dialect_named
 from push.dialects.atoms import enabled_atoms
+from push.dialects.clojure import is_propeller
 from push.dialects.inputs import as_declared, read_input, read_items
 from push.dialects.parsing import parse
 from push.errors import PushError, unknown
@@ -26,6 +27,7 @@ from push.saving.header import has_header, read_header, read_saved_file
 from push.saving.program_file import loads, naming
 
 _COMMAND = re.compile(r"\s*(?::(\S*)|(help|quit|exit)(?!\S))(.*)", re.DOTALL | re.IGNORECASE)
+_FIRST_KEYWORD = re.compile(r"\s*(:[^\s();]*)")
 _MEANING_OF_NONE = {
     "number_limit": "each type's 64-bit range",
     "instructions": "all that are built in",
@@ -37,13 +39,20 @@ def respond(session: Session, line: str, console: Console) -> Session:
     """Answer a line, or several that were pasted together, and return the new session."""
     if has_header(line):
         return _open_text(session, line, console).after(session)
-    for entry in split_commands(line):
+    for entry in split_commands(line, _is_command):
         session = _respond(session, entry, console)
     return session
 
 
+def _is_command(line: str) -> bool:
+    """Tell whether the line starts with a colon that is not part of a Propeller instruction."""
+    start = _FIRST_KEYWORD.match(line)
+    return start is not None and not is_propeller(start[1])
+
+
 def _respond(session: Session, line: str, console: Console) -> Session:
-    if match := _COMMAND.fullmatch(line):
+    match = _COMMAND.fullmatch(line)
+    if match and (match[2] or _is_command(line)):
         name = (match[1] or match[2] or "").lower()
         text = match[3].strip()
         name = catalog.SHORT.get(name, name)

@@ -121,6 +121,8 @@ class Editor(Completer, Lexer):
             return
         word = re.split(r"[\s()]", before)[-1].lower()
         choices = self._choices(command if blank else command[:1])
+        if not blank and not any(choice.startswith(word) for choice in choices):
+            choices |= self._choices("")  # Propeller's instructions start as commands do.
         starting = [choice for choice in choices if choice.lower().startswith(word)]
         for choice in starting or [choice for choice in choices if word in choice.lower()]:
             yield Completion(choice, -len(word), display_meta=choices[choice])

@@ -1,6 +1,7 @@
 """Just enough of Push's syntax to tell whether a line is finished, and to colour it."""
 
 import re
+from collections.abc import Callable
 
 TOKEN = re.compile(
     r"""(?P<comment>;[^\r\n]*)
@@ -20,16 +21,16 @@ def still_open(text: str, depth: int = 0) -> int:
     return depth
 
 
-def split_commands(text: str) -> list[str]:
+def split_commands(text: str, is_command: Callable[[str], bool]) -> list[str]:
     """Split the text into pieces: each command by itself, and the code between them."""
     pieces: list[list[str]] = []
     depth = 0
     in_command = True
     for line in text.split("\n"):
-        if not depth and (in_command or line.lstrip().startswith(":")):
+        if not depth and (in_command or is_command(line)):
             if pieces and not line.strip():
                 continue
-            in_command = line.lstrip().startswith(":")
+            in_command = is_command(line)
             pieces.append([])
         pieces[-1].append(line)
         depth = still_open(line, depth)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from push.dialects import CLOJUSH, vocabulary
+from push.dialects import dialect_named, vocabulary
 from push.dialects.atoms import Atoms
 from push.dialects.push1 import FIGURE_1
 from push.errors import PushError
@@ -12,7 +12,6 @@ from push.language.opcodes import (
     ELEMENTS,
     EMPTY_VECTOR,
     FLOAT,
-    INPUT,
     INTEGER,
     LITERAL,
     PRINTED,
@@ -64,24 +63,29 @@ def default_atoms(dialect: str, problem: Problem) -> tuple[str, ...]:
     stacks |= {CHAR} if STRING in stacks else set()
     constants = [text for stack in sorted(stacks) for text in _CONSTANTS[stack]]
     names = ["exec", *(STACK_NAMES[stack] for stack in stacks)]
-    return gene_pool(problem, names, dict.fromkeys(constants, 1.0))
+    return gene_pool(problem, names, dict.fromkeys(constants, 1.0), dialect)
 
 
 def gene_pool(
-    problem: Problem, stacks: Collection[str], constants: Mapping[str, float]
+    problem: Problem,
+    stacks: Collection[str],
+    constants: Mapping[str, float],
+    dialect: str = "clojush",
 ) -> tuple[str, ...]:
-    """Clojush's instructions for those stacks, with inputs and constants in PSB2's shares."""
+    """The dialect's instructions for those stacks, with inputs and constants in PSB2's shares."""
     outputs = [target.output for target in problem.targets]
     allowed = {*stacks, *["printed"] * (PRINTED in outputs)}
+    language = dialect_named(dialect)
     words = [
-        w for w in CLOJUSH.words.values() if w.stacks <= allowed and not (w.random or w.foreign)
+        w for w in language.words.values() if w.stacks <= allowed and not (w.random or w.foreign)
     ]
     entries = sorted(word.spelling for word in words if word.spelling not in _FOR_PLUSH_ONLY)
     entries += [
         output_name(t.output) for t in problem.targets if t.output not in (t.stack, PRINTED)
     ]
     whole = len(entries) / (1 - INPUT_SHARE - CONSTANT_SHARE)
-    inputs = {f"in{index + 1}": 1.0 for index in range(problem.input_count)}
+    input_atoms = (language.read_atom(f"in{index + 1}") for index in range(problem.input_count))
+    inputs = {language.atom_text(*atom): 1.0 for atom in input_atoms}
     for group, share in ((inputs, INPUT_SHARE), (constants, CONSTANT_SHARE)):
         total = sum(group.values())
         entries += [
@@ -106,8 +110,9 @@ def check_outputs(problem: Problem, atoms: Atoms, push_inputs: bool) -> None:
 
 def _types_made(atoms: Atoms, inputs: Sequence[int], push_inputs: bool) -> Iterator[str]:
     stacks, words = set(inputs) if push_inputs else set(), []
+    input_opcodes = dialect_named(atoms.dialect).input_opcodes()
     for op, low, _, _ in atoms.table.tolist():
-        if op == INPUT:
+        if op in input_opcodes:
             stacks.update(inputs[low : low + 1])
         elif op == EMPTY_VECTOR:
             stacks.update(VECTORS)

@@ -3,14 +3,17 @@
 A genome is kept as a flat list, in which an empty list stands for the gene `close`.
 """
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
 
 from push.dialects import dialect_named, vocabulary
 from push.dialects.atoms import CLOSE
+from push.dialects.clojure import is_propeller
 from push.dialects.parsing import parse
 from push.language import tree
+from push.language.literals import CHAR, STRING, VECTOR
 from push.language.opcodes import LIST, OPCODES
 from push.language.options import split_entries
 from push.language.program import Program
@@ -20,6 +23,11 @@ from push.language.tree import Nodes
 from push.native import Pointer, compiled, inline, kernel, pointer
 from pushgp.core.user_functions import Indices
 from pushgp.trees.forest import Buffers, Forest
+
+_CLOSES = CLOSE, f":{CLOSE}"
+_GAP = ":gap"
+_FLAT = rf'(?:{STRING}|{CHAR}|{VECTOR}|[^\]\["();\\])*+'
+_ENCLOSED = re.compile(rf"\({_FLAT}\)|\[{_FLAT}\]")
 
 
 class Genome(Program):
@@ -35,10 +43,32 @@ class Genome(Program):
 
 
 def read_genes(genes: Iterable[object] | str, dialect: str | None = None) -> Genome:
-    """Read a genome from its genes, such as `exec_if 1 close 2`."""
-    entries = ("()" if gene.lower() == CLOSE else gene for gene in split_entries(genes))
+    """Read a genome from its genes, such as `exec_if 1 close 2`.
+
+    The text may be as Propeller logs it: in parentheses or brackets, and with `:gap` genes, which
+    spell nothing.
+    """
+    written = (gene for gene in _listed(genes) if gene != _GAP)
+    entries = ("()" if gene.lower() in _CLOSES else gene for gene in written)
     flat = parse(f"({' '.join(entries)})", dialect)
     return Genome(flat.nodes, dialect_named(flat.dialect))
+
+
+def shows_genes(text: str) -> bool:
+    """Tell whether the text has what only a genome can: `close`, `:gap`, or brackets around it."""
+    genes = _listed(text)
+    is_bracketed = text.lstrip().startswith("[") and genes != split_entries(text)
+    return is_bracketed or any(gene.lower() in (*_CLOSES, _GAP) for gene in genes)
+
+
+def _listed(genes: Iterable[object] | str) -> tuple[str, ...]:
+    """List the genes, without the parentheses or brackets that a log puts around them."""
+    if isinstance(genes, str) and (enclosed := _ENCLOSED.fullmatch(genes.strip())):
+        inner = split_entries(enclosed[0][1:-1])
+        # Brackets without a keyword inside are those of a vector, which is one gene.
+        if enclosed[0].startswith("(") or any(map(is_propeller, inner)):
+            return inner
+    return split_entries(genes)
 
 
 def translate(genes: Program | Iterable[object] | str, dialect: str | None = None) -> Program:

@@ -2,25 +2,26 @@
 score.
 """
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from push.dialects import dialect_named
-from push.dialects.atoms import CLOSE
+from push.dialects.clojure import is_propeller
 from push.dialects.parsing import parse
 from push.errors import PushError
 from push.language.opcodes import LITERAL, NAME
 from push.language.program import Program
-from pushgp.variation.plushy import Genome, read_genes
+from pushgp.variation.plushy import Genome, read_genes, shows_genes
 
 
 def read_seed(item: Any, dialect: str, plushy: bool) -> Program:
     """Read a program, a genome or text, and refuse one that is written in another dialect.
 
     Text is a row of genes if it has the gene `close`. In a Plushy run, so is any text that is not
-    in parentheses.
+    in parentheses. Text in parentheses is one only in Propeller, where `close` cannot be a name.
     """
     if not isinstance(item, Program | str):
         raise PushError(f"a program is text or a push.Program, not {item!r:.60}")
@@ -43,7 +44,7 @@ def dialect_of_seeds(items: Iterable[Any]) -> str | None:
     """Give the dialect that some programs are written in, or `None` if they could be in any."""
     for item in items:
         if isinstance(item, Program | str):
-            program = item if isinstance(item, Program) else parse(item)
+            program = item if isinstance(item, Program) else _in_own_dialect(item)
             words = dialect_named(program.dialect).words.values()
             if (
                 program.dialect != "push1"
@@ -53,9 +54,14 @@ def dialect_of_seeds(items: Iterable[Any]) -> str | None:
     return None
 
 
+def _in_own_dialect(text: str) -> Program:
+    return read_genes(text) if _is_genes(text, plushy=False) else parse(text)
+
+
 def _is_genes(text: str, plushy: bool) -> bool:
-    bare = not text.lstrip().startswith(("(", ";"))
-    return bare and (plushy or CLOSE in text.lower().split())
+    if text.lstrip().startswith(("(", ";")):
+        return shows_genes(text) and any(map(is_propeller, re.split(r"[\s()]", text)))
+    return plushy or shows_genes(text)
 
 
 def _names(program: Program) -> int:

@@ -107,9 +107,6 @@ def test_taking_programs_apart():
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
-        ("(:in1 :in1 :integer_mult)", "`:in1` is a Clojure keyword"),
-        ("(1 2 :integer_quot)", "Clojure keyword"),
-        ('("a" :string_length)', "Clojush's is `string_length`"),
         ("'(in1 dup *)", "punctuation"),
         ("(1, 2, +)", "`1,` has punctuation"),
         ("(1,2 INTEGER.+)", "`1,2` has punctuation"),
