@@ -226,6 +226,7 @@ CLOJUSH.add("noop_delete_prev_paren_pair", {EXEC: stack.noop})
 add_word("nil", {CODE: stack.noop}, NIL)
 add_word("a literal", {CODE: points.empty_vectors}, EMPTY_VECTOR)
 add_word("a literal", {CHAR: points.literal}, LITERAL + CHAR)
+add_word("a literal", {CHAR: points.deferred}, DEFERRED + CHAR)
 for _stack in SEQUENCES:
     add_word("a literal", {_stack: points.sequence_literal}, LITERAL + _stack)
     add_word("a literal", {_stack: points.deferred}, DEFERRED + _stack)

@@ -24,7 +24,10 @@ def jobs_for_dialect(name: str) -> Iterator[Job]:
     dialect = dialect_named(name)
     # Words that have no spelling of their own, such as literals, have fixed opcodes.
     fixed = [word for opcode, word in WORDS.items() if opcode < FIRST_FREE]
-    yield from _jobs(name, [*fixed, *dialect.words.values()], dialect.stacks)
+    first_input = WORDS[dialect.read_atom("in1")[0]]  # Propeller's is not among those.
+    yield from _jobs(
+        name, [*dict.fromkeys([*fixed, first_input]), *dialect.words.values()], dialect.stacks
+    )
     yield Job(_compile_quoting)
 
 
@@ -47,8 +50,8 @@ def _jobs(dialect: str, words: Iterable[Word], stacks: Iterable[int]) -> Iterato
 
 
 def _compile_word(dialect: str, key: int | str, stack: int) -> None:
-    words = dialect_named(dialect).words
-    word = WORDS[key] if isinstance(key, int) else words[key]
+    language = dialect_named(dialect)
+    word = WORDS[key if isinstance(key, int) else language.read_atom(key)[0]]
     entries.address(word.variants[stack], stack)
 
 

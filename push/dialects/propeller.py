@@ -20,7 +20,6 @@ from push.instructions import (
     copies,
     decimals,
     numbers,
-    points,
     printing,
     propeller_control,
     propeller_io,
@@ -34,7 +33,6 @@ from push.language.opcodes import (
     CHAR,
     CODE,
     DATA,
-    DEFERRED,
     EMPTY_VECTOR,
     EXEC,
     FLOAT,
@@ -231,5 +229,3 @@ _variants[":print_newline"] = {EXEC: propeller_io.print_newline}
 _loop_words = {word: add_word(word, _variants[word]) for word in propeller_control.LOOP_WORDS}
 for _spelling, _variant in _variants.items():
     PROPELLER.words[_spelling] = _loop_words.get(_spelling) or add_word(_spelling, _variant)
-
-add_word("a literal", {CHAR: points.deferred}, DEFERRED + CHAR)

@@ -63,7 +63,8 @@ def test_help_finds_an_instruction_with_or_without_its_colon():
 
 def test_the_repl_tells_keywords_from_commands_and_saves_them(tmp_path):
     lines = [":inputs 4", ":in1 :in1 :integer_mult", ":save s.push", ":reset", ":load s.push"]
-    done = command("push", input="\n".join([*lines, ":integer_inc :in1"]), cwd=tmp_path)
+    (tmp_path / "typed").write_text("\n".join([*lines, ":integer_inc :in1"]))
+    done = command("bash", "-c", "push < typed", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert done.stdout.splitlines()[-1].split() == ["integer:", "17", "4"]
 
