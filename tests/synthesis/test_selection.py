@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from push.plumbing.workers import Workers
-from pushgp.core.duplicates import first_equals
+from pushgp.core.duplicates import first_equal_rows, first_equals
 from pushgp.core.sampling import informed_sample, random_sample
 from pushgp.core.selection.lexicase_selection import Lexicase, epsilon_lexicase, lexicase
 
@@ -69,11 +69,28 @@ def test_lexicase_odds_in_a_large_population(count, epsilon):
     check_lexicase(np.random.default_rng(count).integers(0, 9, (count, 5)).tolist(), epsilon)
 
 
-def test_an_event_does_not_depend_on_the_others():
-    table = Lexicase.of(np.random.default_rng(0).integers(0, 3, (100, 30)), 0)
+@pytest.mark.parametrize("epsilon", [False, True])
+@pytest.mark.parametrize(("values", "cases"), [(2000, 1), (60, 2), (12, 4)])
+def test_lexicase_odds_where_events_share_their_first_pools(values, cases, epsilon):
+    errors = np.random.default_rng(cases).integers(0, values, (6000, cases))
+    errors = errors[errors.sum(axis=1) > values * cases // 4]  # Nobody is best on every case.
+    assert len(np.unique(errors, axis=0)) > 1024
+    check_lexicase(errors.tolist(), epsilon)
+
+
+@pytest.mark.parametrize("epsilon", [0, None])
+@pytest.mark.parametrize("shape", [(100, 30), (9000, 12)])
+def test_an_event_does_not_depend_on_the_others(shape, epsilon):
+    table = Lexicase.of(np.random.default_rng(0).exponential(3, shape).round(), epsilon)
     with Workers(3):
-        shared = table.select(5000, 7)
-    assert shared[:4000].tolist() == table.select(4000, 7).tolist()
+        shared = table.select(20_000, 7)
+    for count in 0, 2, 40, 4000:
+        assert shared[:count].tolist() == table.select(count, 7).tolist()
+
+
+def test_minus_zero_equals_zero():
+    table = np.array([[0.0, -1.0], [-0.0, -1.0], [0.0, 1.0]])
+    assert first_equal_rows(table).tolist() == [0, 0, 2]
 
 
 def test_every_random_sample_is_as_likely():
