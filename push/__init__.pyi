@@ -9,6 +9,7 @@ from .engine.declaration import String as String
 from .errors import InstructionError as InstructionError
 from .errors import ParseError as ParseError
 from .errors import PushError as PushError
+from .export.exporting import to_python as to_python
 from .language.char import Char as Char
 from .language.program import Program as Program
 from .language.state import State as State

@@ -1,0 +1,1 @@
+"""Push programs as ordinary Python."""

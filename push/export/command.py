@@ -1,0 +1,103 @@
+"""The `push export` command. It imports the engine itself, so that `--help` is quick."""
+
+import importlib
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from push.errors import PushError, unknown
+from push.plumbing.commands import Imports
+from push.plumbing.files import read_standard_input
+
+# Each format is the `module:name` of a function that takes what `push.to_python` takes, and returns
+# the text to print.
+FORMATS = {"python": "push.export.exporting:to_python"}
+
+
+def export(
+    file: Annotated[
+        Path | None,
+        typer.Argument(help="The file that holds the program. Give - to read standard input."),
+    ] = None,
+    text: Annotated[
+        str | None, typer.Option("-e", help="Export this text as the program, in place of a file.")
+    ] = None,
+    to: Annotated[
+        str, typer.Option(metavar="FORMAT", help=f"Write this format: {', '.join(FORMATS)}.")
+    ] = "python",
+    inputs: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--input",
+            metavar="[NAME=]TYPE",
+            help="Give the type of in1, such as float or width=float. Repeat the flag for in2, in3 "
+            "and so on. By default a saved program's header gives them.",
+        ),
+    ] = None,
+    outputs: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--output",
+            metavar="PLACE",
+            help="Return the top of this stack, a register or the printed text. Repeat the flag "
+            "for several. By default a saved program's header decides, or else it is integer.",
+        ),
+    ] = None,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Equal Push on every input, limits included.")
+    ] = False,
+    dialect: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Read code as push1, push3 or clojush. By default the code decides."
+        ),
+    ] = None,
+    imports: Imports = None,
+) -> None:
+    """Print a program in another form, such as ordinary Python.
+
+    A saved program brings its dialect, its options, and its columns' names and types.
+    """
+    if (file is None) == (text is None):
+        raise PushError("give a program: either a FILE or -e TEXT")
+    if to not in FORMATS:
+        raise unknown("format", to, FORMATS)
+    from push.saving.program_file import load, loads
+
+    if file is None or str(file) == "-":
+        saved = loads(read_standard_input() if text is None else text, dialect)
+    else:
+        saved = load(file, dialect)
+    keywords = saved_keywords(saved.options, saved.extras) | {"exact": exact}
+    if inputs:
+        named = [given.rpartition("=") for given in inputs]
+        keywords["inputs"] = [kind for _, _, kind in named]
+        keywords["names"] = [name or f"in{at}" for at, (name, _, _) in enumerate(named, 1)]
+    if outputs:
+        keywords["output"] = outputs
+    if "inputs" not in keywords and _reads_inputs(saved.program):
+        raise PushError("the program reads inputs, so give each one's type, as in --input integer")
+    module, _, name = FORMATS[to].partition(":")
+    print(getattr(importlib.import_module(module), name)(saved.program, **keywords).rstrip("\n"))
+
+
+def _reads_inputs(program: Any) -> bool:
+    from push.language.opcodes import INPUT
+
+    return bool((program.nodes["op"] == INPUT).any())
+
+
+def saved_keywords(options: dict[str, Any], extras: dict[str, Any]) -> dict[str, Any]:
+    """Return the keywords of `push.to_python` that a saved program's header gives.
+
+    A model that lists what it relies on gives no answer for any other undefined operation, which is
+    what strict arithmetic does.
+    """
+    keywords = {**options}
+    for field, keyword in (("inputs", "inputs"), ("outputs", "output"), ("relies_on", "relies_on")):
+        if extras.get(field) is not None:
+            keywords[keyword] = extras[field]
+    if "relies_on" in keywords and keywords.get("arithmetic") == "plain":
+        keywords["arithmetic"] = "strict"
+    return keywords

@@ -1,0 +1,283 @@
+"""The machine that runs instructions' Python forms, with the engine's checks and limits."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from push.engine.memory import EXEC_CAPACITY
+from push.export.plain.code import AFTER_DO, AFTER_MAP, QUOTED, Code, list_of, members
+
+
+class Refused(Exception):
+    """The running instruction is a no-op."""
+
+
+class NoAnswer(Exception):
+    """Strict arithmetic has met an overflow or an undefined operation."""
+
+
+class Action(NamedTuple):
+    """What a word does on one type. Operands are listed deepest first."""
+
+    function: Callable[..., Any]
+    takes: tuple[str, ...] = ()
+    gives: tuple[str, ...] = ()
+    stack: str | None = None  # The function takes this after the machine, unless it is None.
+    steers: bool = False  # The function takes the machine first.
+    computes: bool = False  # Its results are converted to their stacks' types, and limited.
+    when: Callable[..., Any] | None = None  # Where this is false, it is a no-op.
+    domain: Callable[..., Any] | None = None  # Where this is false, its result is a stand-in.
+    length: Callable[..., int] | None = None  # This gives the length of what it builds.
+    builds: bool = False  # The length limit applies to its results.
+    foreign: bool = False  # A user wrote it.
+
+
+class Rules(NamedTuple):
+    """All that a run depends on, apart from the program, the inputs and the seed."""
+
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    push_inputs: bool
+    push_code: bool
+    step_limit: int
+    point_limit: int
+    depth_limit: int
+    length_limit: int
+    integers: tuple[int, int]
+    largest_float: float
+    negligible_float: float
+    strict: bool
+    excused: tuple[str, ...]  # Under strict arithmetic, these do not cost a case its answer.
+    spellings: dict[str, str]  # These are the words that instructions write into code.
+    atoms: tuple[tuple[str, Any, Any, float], ...]  # Random code draws from these.
+    words: dict[str, dict[str, Action]]
+
+
+class Machine:
+    """One run of one program. The printed text and each register are stacks of one item."""
+
+    def __init__(self, rules: Rules, inputs: Sequence[Any], seed: int = 0, case: int = 0) -> None:
+        self.rules = rules
+        self.inputs = inputs
+        self.seed = seed
+        self.case = case
+        self.stacks: defaultdict[str, list[Any]] = defaultdict(list, printed=[""])
+        self.bindings: dict[tuple[str, str], Code] = {}
+        self.current: Code = ()
+        self.steps = 0
+        self.quoting = False
+        self.quoting_name = False
+        # A list's remaining members count as one item against the depth limit, until an
+        # instruction takes them. These are the places on EXEC that are joined to the one below.
+        self.joined: list[int] = []
+        self.was_joined = False
+
+    def start(self, program: Code) -> None:
+        if self.rules.push_inputs:
+            for stack, value in zip(self.rules.inputs, self.inputs, strict=True):
+                self.push(stack, value)
+        if self.rules.push_code:
+            self.push("code", program)
+        self.stacks["exec"].append(program)
+
+    def run(self, program: Code) -> Any:
+        """Run the program, and return its answer, or a tuple if there are several outputs."""
+        self.start(program)
+        waiting = self.stacks["exec"]
+        try:
+            while waiting and (self.steps < self.rules.step_limit or self.is_next_free()):
+                self.step()
+        except NoAnswer:
+            self.stacks.clear()
+        answers = tuple((self.stacks[name] or [None])[-1] for name in self.rules.outputs)
+        return answers[0] if len(answers) == 1 else answers
+
+    def is_next_free(self) -> bool:
+        """Tell whether the next item is one of Push1's continuations, which take no step."""
+        return self.stacks["exec"][-1][0][0] in (AFTER_DO, AFTER_MAP)
+
+    def next_action(self) -> Action:
+        if self.quoting and not self.is_next_free():
+            return self.action(QUOTED)
+        return self.action(self.stacks["exec"][-1][0][0])
+
+    def action(self, word: str) -> Action:
+        """Return what a word does. If it has several types, the TYPE stack chooses."""
+        actions = self.rules.words[word]
+        if len(actions) == 1:
+            return next(iter(actions.values()))
+        return actions[next((t for t in reversed(self.stacks["type"]) if t in actions), "integer")]
+
+    def step(self) -> None:
+        action = self.next_action()
+        self.steps += not self.is_next_free()
+        self.current = self.stacks["exec"].pop()
+        self.was_joined = self.joined[-1:] == [len(self.stacks["exec"])]
+        if self.was_joined:
+            self.joined.pop()
+        self.perform(action)
+
+    def perform(self, action: Action) -> None:
+        """Check the stacks, compute the results, and only then change the stacks."""
+        takes, gives = action.takes, action.gives
+        if takes and not self.supplies(takes):
+            return
+        for stack in gives:
+            growth = gives.count(stack) - takes.count(stack)
+            if growth > 0 and not self.fits(stack, growth):
+                return
+        operands = [self.stacks[s][-takes[at:].count(s)] for at, s in enumerate(takes)]
+        try:
+            results = self.results(action, operands)
+        except Refused:
+            return
+        for stack in takes:
+            self.stacks[stack].pop()
+        for stack, result in zip(gives, results, strict=True):
+            if result is not None:
+                self.stacks[stack].append(result)
+
+    def results(self, action: Action, operands: list[Any]) -> Sequence[Any]:
+        if action.foreign:  # A user's function may change the lists that it is given.
+            operands = [list(item) if isinstance(item, list) else item for item in operands]
+        if action.when and not action.when(*operands):
+            raise self.undefined()
+        if action.domain and not action.domain(*operands):
+            self.undefined()
+        if action.length and action.length(*operands) > self.rules.length_limit:
+            raise Refused
+        leading = [self, action.stack] if action.stack else [self] if action.steers else []
+        try:
+            result = action.function(*leading, *operands)
+        except OverflowError:
+            if action.foreign:
+                raise
+            result = math.inf
+        results = [result] if len(action.gives) == 1 else result or ()
+        if action.computes:
+            results = [*map(self.limited, action.gives, results)]
+        if action.builds and not all(map(self.may_hold, results)):
+            raise Refused
+        return results
+
+    def limited(self, stack: str, value: Any) -> Any:
+        """Convert a result to its stack's type, and apply the number limit."""
+        if stack not in ("integer", "float"):
+            return bool(value) if stack == "boolean" else value
+        if isinstance(value, float) and not math.isfinite(value):
+            self.spoil("number")
+            raise Refused
+        largest = self.rules.largest_float
+        low, high = self.rules.integers if stack == "integer" else (-largest, largest)
+        value = int(value) if stack == "integer" else float(value)
+        if not low <= value <= high:
+            self.spoil("number")
+        if stack == "float" and abs(value) <= self.rules.negligible_float:
+            return 0.0
+        return min(max(value, low), high)
+
+    def may_hold(self, value: Any) -> bool:
+        """Tell whether a value is within the length limit."""
+        return not isinstance(value, str | list) or len(value) <= self.rules.length_limit
+
+    def spoil(self, cause: str) -> None:
+        if self.rules.strict and cause not in self.rules.excused:
+            raise NoAnswer
+
+    def undefined(self) -> Refused:
+        """Note that the running instruction is undefined. Raising the result makes it a no-op."""
+        self.spoil(self.current[0][0])
+        return Refused()
+
+    def supplies(self, stacks: Sequence[str]) -> bool:
+        """Tell whether there is an item for each mention of a stack."""
+        supplied = [self.has(stack, stacks.count(stack)) for stack in stacks]
+        return all(supplied)
+
+    def has(self, stack: str, count: int) -> bool:
+        return (stack != "exec" or self.separate(count)) and len(self.stacks[stack]) >= count
+
+    def separate(self, count: int) -> bool:
+        """Make EXEC's top items count singly, unless that would pass the depth limit."""
+        kept = len(self.joined)
+        while kept and self.joined[kept - 1] >= len(self.stacks["exec"]) - count:
+            kept -= 1
+        if not self.fits("exec", len(self.joined) - kept):
+            return False
+        del self.joined[kept:]
+        return True
+
+    def capacity(self, stack: str) -> int:
+        return EXEC_CAPACITY if stack == "exec" else self.rules.depth_limit
+
+    def fits(self, stack: str, count: int) -> bool:
+        depth = len(self.stacks[stack]) - (len(self.joined) if stack == "exec" else 0)
+        return depth + count <= self.capacity(stack)
+
+    def push(self, stack: str, value: Any) -> None:
+        """Push a value, unless that would pass the depth limit."""
+        if self.fits(stack, 1):
+            self.stacks[stack].append(value)
+
+    def enter(self, code: Code) -> None:
+        """Put the members of the list that is running on EXEC."""
+        waiting = self.stacks["exec"]
+        first_joined = len(waiting) + (not self.was_joined)
+        waiting.extend(reversed(members(code)))
+        self.joined.extend(range(first_joined, len(waiting)))
+
+    def depth(self, stack: str) -> Any:
+        if stack == "exec" and not self.separate(len(self.stacks[stack])):
+            raise Refused
+        return len(self.stacks[stack])
+
+    def flush(self, stack: str) -> None:
+        self.stacks[stack].clear()
+        if stack == "exec":
+            self.joined.clear()
+
+    def is_empty(self, stack: str) -> Any:
+        return not self.stacks[stack]
+
+    def rearrange(self, stack: str, function: Callable[..., None], growth: int = 0) -> None:
+        """Pop an integer, and give it to a function that changes the stack's list."""
+        self.depth(stack)
+        if self.fits(stack, growth - (stack == "integer")):
+            function(self.stacks[stack], self.stacks["integer"].pop())
+
+    def multiply(self, stack: str, function: Callable[..., None], replaced: int = 0) -> None:
+        """Do as `rearrange` does, with a number of copies that the limits cut down."""
+        kept = self.depth(stack) - (stack == "integer") - replaced
+        room = max(min(self.rules.point_limit, self.capacity(stack)) - kept, 0)
+        function(self.stacks[stack], min(self.stacks["integer"].pop(), room))
+
+    def unpack(self, source: str, target: str, pieces: Any) -> None:
+        """Pop one stack, and push pieces on another so that the first is on top."""
+        if self.fits(target, len(pieces) - (source == target)):
+            self.stacks[source].pop()
+            self.stacks[target].extend(reversed(pieces))
+
+    def within_limit(self, code: Code) -> Code:
+        """Return code that has been built. If it passes the point limit, refuse the instruction."""
+        if len(code) > self.rules.point_limit:
+            raise Refused
+        return code
+
+    def new_list(self, items: list[Code]) -> Code:
+        return self.within_limit(list_of(items))
+
+    def instruction(self, name: str) -> Code:
+        """Return an instruction that has a fixed opcode, in the dialect's spelling."""
+        return ((self.rules.spellings[name], 0),)
+
+    # The symbolic run replaces the next three, since it may not know the values.
+
+    def call(self, function: Callable[..., Any], *values: Any) -> Any:
+        return function(*values)
+
+    def wrapped(self, index: int, count: int) -> int:
+        return abs(index) % count
+
+    def random_keys(self) -> tuple[int, int, int]:
+        return self.seed, self.steps, self.case

@@ -1,0 +1,148 @@
+"""Terms are Python expressions, as small trees that can be compared and hashed."""
+
+import ast
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias
+
+from push.export.source import constant_text
+
+
+@dataclass(eq=False)
+class Variable:
+    """A local variable. It gets its name last, from its hint or else from its stack."""
+
+    stack: str
+    hint: str = ""
+    definition: "Term | None" = None  # This is its only value, if that is a pure term.
+
+
+class Constant(NamedTuple):
+    text: str
+
+    @property
+    def value(self) -> Any:
+        return _value(self.text)
+
+
+class Operation(NamedTuple):
+    """An operator, a method such as ".count", or a function, with its arguments.
+
+    Beside Python's binary operators there are "not", "neg", "if" (test, then, otherwise), "index",
+    "slice" (items, start, stop, step), "list" and "tuple".
+    """
+
+    operator: Any
+    arguments: tuple["Term", ...]
+
+
+Term: TypeAlias = Variable | Constant | Operation
+
+_value = lru_cache(maxsize=1024)(ast.literal_eval)
+
+_PAIRS = {"==": "!=", "<": ">=", ">": "<=", "in": "not in", "is": "is not"}
+OPPOSITES = _PAIRS | {second: first for first, second in _PAIRS.items()}
+_LEVELS = [["if"], ["or"], ["and"], ["not"], OPPOSITES, "+-", ["*", "/", "//", "%"], ["neg"], ["**"]]
+_PRECEDENCE = {name: level for level, names in enumerate(_LEVELS) for name in names}
+_ATOM = len(_LEVELS)
+
+
+def constant(value: Any) -> Constant:
+    return Constant(constant_text(value))
+
+
+NONE, TRUE, FALSE = constant(None), constant(True), constant(False)
+
+
+def operation(operator: Any, *arguments: Term) -> Operation:
+    return Operation(operator, arguments)
+
+
+def operands(term: Term | None, operator: Any) -> tuple[Term, ...]:
+    """Return the term's arguments if it has that operator, and otherwise none."""
+    return term.arguments if isinstance(term, Operation) and term.operator == operator else ()
+
+
+def negated(test: Term) -> Term:
+    """Return the opposite of a test. It is for use as a test, and need not be a Boolean."""
+    if isinstance(test, Operation) and test.operator in OPPOSITES:
+        return Operation(OPPOSITES[test.operator], test.arguments)
+    return (operands(test, "not") or [operation("not", test)])[0]
+
+
+def parts(term: Term) -> Iterator[Term]:
+    """Yield the term, and every term inside it."""
+    waiting = [term]
+    while waiting:
+        yield (part := waiting.pop())
+        if isinstance(part, Operation):
+            waiting += reversed(part.arguments)
+
+
+def variables(term: Term) -> list[Variable]:
+    if isinstance(term, Operation):
+        return [found for argument in term.arguments for found in variables(argument)]
+    return [term] if isinstance(term, Variable) else []
+
+
+def substituted(term: Term, values: Mapping[Variable, Term]) -> Term:
+    if isinstance(term, Operation):
+        return Operation(term.operator, tuple(substituted(a, values) for a in term.arguments))
+    return values.get(term, term) if isinstance(term, Variable) else term
+
+
+def width(term: Term) -> int:
+    """Estimate how many characters the term takes."""
+    if isinstance(term, Operation):
+        own = len(getattr(term.operator, "__name__", None) or str(term.operator)[:12])
+        return own + 2 + 5 * (term.operator == "if") + sum(map(width, term.arguments))
+    return len(term.text) if isinstance(term, Constant) else min(len(term.hint), 8) or 3
+
+
+def text(term: Term, name_of: Callable[[Any], str], level: int = 0) -> str:
+    """Write a term, in parentheses if it binds less tightly than `level`.
+
+    `name_of` gives the name of a variable or a function.
+    """
+    if isinstance(term, Variable):
+        return name_of(term)
+    if isinstance(term, Constant):
+        own, written = (_PRECEDENCE["neg"] if term.text[0] == "-" else _ATOM), term.text
+    else:
+        own = _PRECEDENCE.get(term.operator, _ATOM)
+        written = _operation_text(term, name_of, own)
+    return f"({written})" if own < level else written
+
+
+def _operation_text(term: Operation, name_of: Callable[[Any], str], own: int) -> str:
+    operator, arguments = term
+
+    def at(index: int, level: int = 0) -> str:
+        return text(arguments[index], name_of, level)
+
+    def listed(start: int = 0) -> str:
+        return ", ".join(map(at, range(start, len(arguments))))
+
+    if not isinstance(operator, str):
+        return f"{name_of(operator)}({listed()})"
+    if operator.startswith("."):
+        return f"{at(0, _ATOM)}{operator}({listed(1)})"
+    match operator:
+        case "if":
+            return f"{at(1, 1)} if {at(0, 1)} else {at(2)}"
+        case "not":
+            return f"not {at(0, own)}"
+        case "neg":
+            return f"-{at(0, own + 1)}"
+        case "list":
+            return f"[{listed()}]"
+        case "tuple":
+            return listed()
+        case "index":
+            return f"{at(0, _ATOM)}[{at(1)}]"
+        case "slice":
+            start, stop, step = ("" if arguments[i] == NONE else at(i, 1) for i in (1, 2, 3))
+            return f"{at(0, _ATOM)}[{start}:{stop}{':' * bool(step)}{step}]"
+    left = own + (operator in OPPOSITES or operator == "**")
+    return f"{at(0, left)} {operator} {at(1, own + (operator not in ('and', 'or')))}"

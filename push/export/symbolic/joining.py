@@ -1,0 +1,180 @@
+"""This module joins paths that have the same code left to run.
+
+A value that differs between them becomes a variable, which each path assigns. Stacks are lined up
+at their tops, so where depths differ the lowest items become optional.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from push.export.plain.code import Code
+from push.export.residual.statements import Assign
+from push.export.residual.terms import Variable
+from push.export.symbolic.path import CODE_STACKS, Path
+from push.export.symbolic.values import LOST, Opaque, Symbol, is_optional, term_of
+from push.language.opcodes import DATA, STACK_NAMES
+
+_DATA_LITERALS = {f"{STACK_NAMES[stack]} literal": STACK_NAMES[stack] for stack in DATA}
+_SPARE_ITEMS = 3  # If a stack grows by more than this in a loop, only its top is kept.
+
+
+def shape(item: Any, keeps_constants: bool = False) -> Any:
+    """Return an item of code without the values of its literals."""
+    if type(item) is not tuple:
+        return id(item) if item is LOST or isinstance(item, Opaque) else item
+    if not keeps_constants:
+        return tuple([point[0] if point[0] in _DATA_LITERALS else point for point in item])
+    return tuple([(word, "" if isinstance(v, Symbol) else repr(v)) for word, v in item])
+
+
+def _control_stacks(path: Path) -> list[str]:
+    return ["exec", "type", *(stack for stack in CODE_STACKS if stack in path.attempt.plan.apart)]
+
+
+def control(path: Path, keeps_constants: bool = False) -> Any:
+    """Return all that decides which instructions a path will run, apart from its data."""
+    stacks = [path.stacks[stack] for stack in _control_stacks(path)] + [[*path.bindings.values()]]
+    path.attempt.spend(sum(len(item) for item in stacks[0] if type(item) is tuple) // 40)
+    shapes = [tuple([shape(item, keeps_constants) for item in items]) for items in stacks]
+    return *shapes, *path.bindings, path.quoting, path.quoting_name
+
+
+def can_join(paths: Sequence[Path]) -> bool:
+    first, *others = paths
+    for stack in ("exec", *first.attempt.plan.apart):
+        if any(len(path.stacks[stack]) != len(first.stacks[stack]) for path in others):
+            return False
+    return not others or len({control(path) for path in paths}) == 1
+
+
+class Join:
+    """The state in which paths meet. It starts as one path's, and widens to cover the others."""
+
+    def __init__(self, origin: Path, first: Path, is_loop: bool = False) -> None:
+        """`origin` is where the paths parted, so what it knows holds for all of them."""
+        self.path = first.branch(origin.block)
+        self.path.facts = origin.facts.copy()
+        self.path.computed = {**origin.computed}
+        self.path.visits = {**origin.visits}
+        self.path.sizes = {}
+        self.path.forks += 1
+        self._depths = {name: len(items) for name, items in first.stacks.items()}
+        self._is_loop = is_loop
+        self._own: set[Variable] = set()
+        self._changed = False
+
+    def widen(self, others: Sequence[Path]) -> bool:
+        """Cover more paths, and return whether that changed anything."""
+        self._changed = False
+        path = self.path
+        for other in others:
+            self._changed |= not other.spilled <= path.spilled
+            path.spilled |= other.spilled
+            for stack in dict.fromkeys([*path.stacks, *other.stacks]):
+                path.stacks[stack] = self._stack(stack, path.stacks[stack], other.stacks[stack])
+            for key, code in path.bindings.items():
+                path.bindings[key] = self._code(code, other.bindings[key])
+            if not self._is_loop:
+                most = max(path.steps + path.extra_steps, other.steps + other.extra_steps)
+                path.steps = min(path.steps, other.steps)
+                path.extra_steps = most - path.steps
+                path.has_looped |= other.has_looped
+        return self._changed
+
+    def _stack(self, stack: str, mine: list[Any], theirs: list[Any]) -> list[Any]:
+        if not mine and not theirs:
+            return mine
+        plan = self.path.attempt.plan
+        self.path.attempt.spend(max(len(mine), len(theirs)) // 10)
+        count = max(len(mine), len(theirs))
+        if len(mine) != len(theirs):
+            plan.blurred.add(stack)
+            if stack in plan.lists:
+                count = min(len(mine), len(theirs))
+                self._changed |= stack not in self.path.spilled
+                self.path.spilled |= {stack}
+        most = self._depths.get(stack, 0) + _SPARE_ITEMS if self._is_loop else count
+        holds_code = stack in ("exec", "type", *CODE_STACKS)
+        joined = []
+        for depth in range(1, count + 1):
+            one, other = _item(mine, depth), _item(theirs, depth)
+            is_missing = holds_code and (one is None or other is None)
+            if one is LOST or other is LOST or is_missing or depth > most:
+                self._changed |= one is not LOST
+                joined.append(LOST)
+                break
+            joined.append(self._item(stack, one, other) if holds_code else self._value(stack, one, other))
+        self._changed |= len(joined) != len(mine)
+        return joined[::-1]
+
+    def _item(self, stack: str, one: Any, other: Any) -> Any:
+        if one is other or isinstance(one, Opaque):
+            return one
+        if shape(one) == shape(other):
+            return self._code(one, other)
+        self.path.attempt.plan.blurred.add(stack)
+        self._changed = True
+        return Opaque()
+
+    def _code(self, one: Code, other: Code) -> Code:
+        if one is other or type(one) is not tuple:
+            return one
+        return tuple(
+            (word, self._value(_DATA_LITERALS[word], value, theirs) if word in _DATA_LITERALS else value)
+            for (word, value), (_, theirs) in zip(one, other, strict=True)
+        )
+
+    def _value(self, stack: str, one: Any, other: Any) -> Any:
+        if one is other:
+            return one
+        optional = is_optional(one) or is_optional(other)
+        term = term_of(one)
+        if term in self._own or term == term_of(other):
+            if optional == is_optional(one):
+                return one
+        else:
+            is_output = stack == "printed" or stack.startswith("output_")
+            term = Variable(stack.removeprefix("output_"), stack * is_output)
+            self._own.add(term)
+        self._changed = True
+        assert isinstance(term, Variable)
+        return Symbol(self.path.attempt, term, optional)
+
+    def enter_from(self, other: Path) -> None:
+        """Write the code that takes a covered path into the joined state."""
+        for stack in self.path.attempt.plan.lists:
+            other.spill(stack, len(self.path.stacks[stack]))
+        moves = {
+            mine.term: term_of(theirs)
+            for mine, theirs in self._pairs(other)
+            if isinstance(mine, Symbol) and mine.term in self._own
+        }
+        if self._is_loop:  # All the new values are computed before any old one is replaced.
+            moves = {v: other.assign(v.stack, term).term for v, term in moves.items() if term is not v}
+        other.block += [Assign(term, variable) for variable, term in moves.items()]
+
+    def _pairs(self, other: Path) -> Iterator[tuple[Any, Any]]:
+        pairs = [(code, other.bindings[key]) for key, code in self.path.bindings.items()]
+        for stack, items in self.path.stacks.items():
+            theirs = other.stacks[stack]
+            pairs += [(items[-depth], _item(theirs, depth)) for depth in range(len(items), 0, -1)]
+        for mine, their_item in pairs:
+            if type(mine) is not tuple:
+                yield mine, their_item
+            elif mine is not their_item:
+                yield from ((a[1], b[1]) for a, b in zip(mine, their_item, strict=True))
+
+
+def _item(items: list[Any], depth: int) -> Any:
+    return items[-depth] if depth <= len(items) else None
+
+
+def joined(origin: Path, paths: Sequence[Path]) -> Path:
+    """Join paths that parted at `origin`. The result goes on writing in its block."""
+    if len(paths) == 1:
+        return paths[0].branch(origin.block)
+    join = Join(origin, paths[0])
+    join.widen(paths[1:])
+    for path in paths:
+        join.enter_from(path)
+    return join.path

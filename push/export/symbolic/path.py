@@ -1,0 +1,335 @@
+"""A path is a machine whose values may be symbols. It writes the code that computes them.
+
+A stack's items are its known top. Beneath them is nothing, or `LOST`, or an explicit list.
+"""
+
+import copy
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+from push.export.actions import converts
+from push.export.plain.code import Code, members
+from push.export.plain.machine import Action, Machine
+from push.export.residual.statements import Assign, Block
+from push.export.residual.terms import NONE, Constant, Term, Variable, constant, operation
+from push.export.symbolic.algebra import build
+from push.export.symbolic.attempt import Attempt
+from push.export.symbolic.facts import Facts
+from push.export.symbolic.values import (
+    LOST,
+    UNKNOWN,
+    Fork,
+    GiveUp,
+    Opaque,
+    Symbol,
+    Unknowable,
+    is_optional,
+    term_of,
+)
+
+ROUND_END: Code = (("end of round", 0),)  # While a `for` loop's body runs, EXEC ends with this.
+CODE_STACKS = "code", "name"
+_CONTROL_STACKS = "exec", "type"
+
+
+class Irregular(Exception):
+    """A loop's body looked at what follows it on EXEC."""
+
+
+@cache
+def _snap(negligible: float) -> Callable[[float], float]:
+    def snap(number: float) -> float:
+        """Clojush turns a tiny result into 0."""
+        return number if abs(number) > negligible else 0.0
+
+    return snap
+
+
+class Path(Machine):
+    def __init__(self, attempt: Attempt, inputs: Sequence[Variable]) -> None:
+        super().__init__(attempt.task.rules, [Symbol(attempt, variable) for variable in inputs])
+        self.attempt = attempt
+        self.block: Block = []
+        self.facts = Facts()
+        self.computed: dict[Term, Variable] = {}
+        self.spilled: frozenset[str] = frozenset()  # These stacks' lists may hold items.
+        self.sizes: dict[str, Symbol] = {}  # These are the lists' lengths, until they change.
+        self.extra_steps = 0  # Some inputs have taken this many more steps than `steps`.
+        self.has_looped = False  # If it has, `steps` is only a lower bound.
+        self.forks = 0
+        self.visits: dict[Any, tuple[int, int, int]] = {}  # The tracer finds loops with these.
+        self.is_resuming = False  # The tracer has already seen the next step.
+
+    def branch(self, block: Block) -> "Path":
+        """Return a copy that writes its code into another block."""
+        other = copy.copy(self)
+        other.block = block
+        other.stacks = defaultdict(list, {name: [*items] for name, items in self.stacks.items()})
+        other.bindings = {**self.bindings}
+        other.facts = self.facts.copy()
+        other.computed = {**self.computed}
+        other.sizes = {**self.sizes}
+        other.visits = {**self.visits}
+        self.attempt.spend(1 + (sum(map(len, self.stacks.values())) + len(self.computed)) // 100)
+        return other
+
+    def step(self) -> None:
+        steps = self.steps
+        try:
+            super().step()
+        except Fork:
+            self.steps = steps
+            self.stacks["exec"].append(self.current)
+            raise
+
+    # Values
+
+    def assign(self, stack: str, term: Term, changes: Variable | None = None) -> Symbol:
+        variable = Variable(stack)
+        self.block.append(Assign(term, variable, changes))
+        return Symbol(self.attempt, variable)
+
+    def value_of(self, stack: str, term: Term) -> Any:
+        """Return a pure term's value, which is a symbol unless it is a constant."""
+        if isinstance(term, Constant):
+            return term.value
+        if isinstance(term, Variable):
+            return Symbol(self.attempt, term)
+        if term not in self.computed:
+            self.computed[term] = self.assign(stack, term).term
+            self.computed[term].definition = term
+        return Symbol(self.attempt, self.computed[term])
+
+    def compute(self, stack: str, operator: Any, *values: Any) -> Any:
+        return self.value_of(stack, build(self.facts, operator, [*map(term_of, values)]))
+
+    def call(self, function: Callable[..., Any], *values: Any) -> Any:
+        symbols = [value for value in values if isinstance(value, Symbol)]
+        if not symbols:
+            return function(*values)
+        is_text = function.__annotations__.get("return") is str
+        return self.compute("string" if is_text else symbols[0].term.stack, function, *values)
+
+    def decide(self, test: Term) -> bool:
+        outcome = self.facts.truth(test)
+        if outcome is None:
+            raise Fork(test)
+        return outcome
+
+    def results(self, action: Action, operands: list[Any]) -> Sequence[Any]:
+        if action.steers:
+            return self._steered(action, operands)
+        if not action.foreign and not any(isinstance(item, Symbol) for item in operands):
+            return super().results(action, operands)
+        if action.when and not self._applied(action, action.when, operands, "boolean"):
+            raise self.undefined()
+        is_watched = self.current[0][0] not in self.rules.excused
+        if is_watched and action.domain and not self.compute("boolean", action.domain, *operands):
+            self.undefined()
+        result = self._applied(action, action.function, operands, action.gives[0])
+        results = [result]
+        if len(action.gives) > 1:
+            results = [self.compute(s, "index", result, at) for at, s in enumerate(action.gives)]
+        return [self._typed(action, *pair) for pair in zip(action.gives, results, strict=True)]
+
+    def _applied(self, action: Action, function: Any, operands: list[Any], stack: str) -> Any:
+        if not action.foreign:
+            return self.compute(stack, function, *operands)
+        terms = [  # A user's function may change the lists that it is given.
+            operation(list, term_of(value)) if "vector" in own else term_of(value)
+            for own, value in zip(action.takes, operands, strict=True)
+        ]
+        return self.value_of(stack, operation(function, *terms))
+
+    def _typed(self, action: Action, stack: str, value: Any) -> Any:
+        """Convert a result as `limited` would, but without the limits."""
+        if not isinstance(value, Symbol):
+            return self.limited(stack, value) if action.computes else value
+        is_converted = converts(self.attempt.task.declarations[action][0])
+        if is_converted and stack in ("integer", "float"):
+            value = self.compute(stack, int if stack == "integer" else float, value)
+        elif is_converted and stack == "boolean" and not action.foreign:
+            value = self.compute(stack, "!=", value, 0.0 if action.takes == ("float",) else 0)
+        is_whole = is_converted and not action.foreign
+        if stack == "float" and self.rules.negligible_float and action.computes and not is_whole:
+            return self.value_of(stack, operation(_snap(self.rules.negligible_float), value.term))
+        return value
+
+    def _steered(self, action: Action, operands: list[Any]) -> Sequence[Any]:
+        try:
+            results = super().results(action, operands)
+        except Unknowable as error:
+            succeeds = error.will_succeed or "undefined" not in action.function.__code__.co_names
+            if not (succeeds and action.gives) or {*action.gives} & {*_CONTROL_STACKS}:
+                raise
+            term = operation(UNKNOWN, constant(str(error)))
+            return [Opaque(str(error)) if s in CODE_STACKS else self.assign(s, term) for s in action.gives]
+        self.attempt.spend(sum(len(item) for item in (*operands, *results) if type(item) is tuple) // 30)
+        return results
+
+    def limited(self, stack: str, value: Any) -> Any:
+        return value if isinstance(value, Symbol) else super().limited(stack, value)
+
+    def may_hold(self, value: Any) -> bool:
+        if isinstance(value, str | list):
+            self.attempt.spend(len(value) // 100)
+        return super().may_hold(value)
+
+    def wrapped(self, index: Any, count: int) -> int:
+        if not isinstance(index, Symbol) or count == 1:
+            return 0 if count == 1 else super().wrapped(index, count)
+        if "code" not in self.attempt.plan.apart:
+            self.attempt.plan.blurred.add("code")
+            raise Unknowable(will_succeed=True)
+        return self._clamped(self.compute("integer", abs, index) % count, count - 1)
+
+    def _clamped(self, number: Any, highest: int) -> int:
+        """Fork once for each value from 0 to `highest` that a number may be clamped to."""
+        return next((value for value in range(highest) if number <= value), highest)
+
+    def random_keys(self) -> tuple[int, int, int]:
+        raise Unknowable("it draws random values", will_succeed=True)
+
+    # Stacks
+
+    def enter(self, code: Code) -> None:
+        self.stacks["exec"].extend(reversed(members(code)))
+
+    def supplies(self, stacks: Sequence[str]) -> bool:
+        for stack in stacks:  # One that surely lacks items spares the tests of the others.
+            items = self.stacks[stack]
+            if len(items) < stacks.count(stack) and not self._is_open(stack):
+                return False
+        return all(self.has(stack, stacks.count(stack)) for stack in stacks)
+
+    def _is_open(self, stack: str) -> bool:
+        """Tell whether there may be more items beneath the known ones."""
+        items = self.stacks[stack]
+        return stack in self.spilled or (bool(items) and (items[0] is LOST or items[0] is ROUND_END))
+
+    def has(self, stack: str, count: int) -> bool:
+        items = self.stacks[stack]
+        if stack in self.spilled:
+            return len(items) >= count or self._take_from_list(stack, count - len(items))
+        if len(items) <= count and self._is_open(stack):
+            self._look_beneath(stack)
+        if len(items) < count:
+            return False
+        if is_optional(items[-count]):
+            if self.decide(term_of(self.compute("boolean", "is", items[-count], None))):
+                del items[: len(items) - count + 1]
+                return False
+            items[-count:] = [Symbol(self.attempt, v.term) if is_optional(v) else v for v in items[-count:]]
+        return True
+
+    def _look_beneath(self, stack: str) -> None:
+        if stack == "exec":
+            raise Irregular
+        if stack in CODE_STACKS:
+            raise GiveUp(Opaque().reason)
+        self.attempt.need_list(stack)
+
+    def _size(self, stack: str) -> Symbol:
+        if stack not in self.sizes:
+            self.sizes[stack] = self.assign("integer", operation(len, self.attempt.plan.lists[stack]))
+            self.sizes[stack].term.hint = "depth"
+            self.facts.ranges[self.sizes[stack].term] = 0, float("inf")
+        return self.sizes[stack]
+
+    def _take_from_list(self, stack: str, count: int) -> bool:
+        if not self._size(stack) >= count:
+            return False
+        explicit = self.attempt.plan.lists[stack]
+        for _ in range(count):
+            self.stacks[stack].insert(0, self.assign(stack, operation(".pop", explicit), explicit))
+        del self.sizes[stack]
+        return True
+
+    def change_list(self, stack: str, operator: Any, *arguments: Term) -> None:
+        explicit = self.attempt.plan.lists[stack]
+        self.block.append(Assign(operation(operator, explicit, *arguments), changes=explicit))
+        self.spilled |= {stack}
+        self.sizes.pop(stack, None)
+
+    def spill(self, stack: str, kept: int = 0) -> None:
+        """Move all but the top `kept` of the known items to the stack's list."""
+        items = self.stacks[stack]
+        moved = [term_of(item) for item in items[: len(items) - kept]]
+        del items[: len(moved)]
+        if len(moved) == 1:
+            self.change_list(stack, ".append", *moved)
+        elif moved:
+            self.change_list(stack, ".extend", operation("list", *moved))
+
+    def depth(self, stack: str) -> Any:
+        items = self.stacks[stack]
+        if stack in self.spilled:
+            return self._size(stack) + len(items)
+        if self._is_open(stack):
+            self._look_beneath(stack)
+        while items and not self.has(stack, len(items)):  # This settles the optional items.
+            pass
+        return len(items)
+
+    def is_empty(self, stack: str) -> Any:
+        if stack in self.spilled and not self.stacks[stack]:
+            return self._size(stack) < 1
+        return not self.has(stack, 1)
+
+    def flush(self, stack: str) -> None:
+        if stack == "exec" and self._is_open(stack):
+            raise Irregular
+        if stack in self.spilled:
+            self.change_list(stack, ".clear")
+            self.spilled -= {stack}
+        self.stacks[stack].clear()
+
+    def rearrange(self, stack: str, function: Callable[..., None], growth: int = 0) -> None:
+        if self._is_open(stack):
+            self._change_whole(stack, function)
+            return
+        highest = self.depth(stack) - (stack == "integer") - 1
+        self.stacks["integer"][-1] = self._clamped(self.stacks["integer"][-1], highest)
+        super().rearrange(stack, function, growth)
+
+    def multiply(self, stack: str, function: Callable[..., None], replaced: int = 0) -> None:
+        count = self.stacks["integer"][-1]
+        if self._is_open(stack) or (replaced and isinstance(count, Symbol)):
+            self._change_whole(stack, function)
+            return
+        if not replaced:
+            self.stacks["integer"][-1] = self._clamped(count, self.depth(stack) - (stack == "integer"))
+        super().multiply(stack, function, replaced)
+        self.attempt.spend(len(self.stacks[stack]) // 10)
+
+    def _change_whole(self, stack: str, function: Callable[..., None]) -> None:
+        if stack in _CONTROL_STACKS:
+            raise Irregular if self._is_open(stack) else Unknowable
+        self._change(stack, function, term_of(self.stacks["integer"].pop()))
+
+    def _change(self, stack: str, operator: Any, argument: Term) -> None:
+        """Change a stack in a way that depends on the inputs. Its list can wait until it is read."""
+        if stack in self.attempt.plan.lists:
+            self.spill(stack)
+            self.change_list(stack, operator, argument)
+        else:
+            self.stacks[stack] = [LOST]
+
+    def unpack(self, source: str, target: str, pieces: Any) -> None:
+        if isinstance(pieces, Symbol):
+            self.stacks[source].pop()
+            self._change(target, ".extend", operation(reversed, pieces.term))
+        else:
+            super().unpack(source, target, pieces)
+
+    def answer(self, output: str) -> Term:
+        """Return the term for the top of a stack, which is None if it is empty."""
+        items = self.stacks[output]
+        if items and items[-1] is LOST:
+            self.attempt.need_list(output)
+        if items or output not in self.spilled:
+            return term_of(items[-1]) if items else NONE
+        explicit = self.attempt.plan.lists[output]
+        return operation("if", explicit, operation("index", explicit, constant(-1)), NONE)
