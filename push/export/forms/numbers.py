@@ -16,6 +16,11 @@ def divide(a: float, b: float) -> float:
     return a / b
 
 
+@form(numbers.modulo)
+def modulo(a: float, b: float) -> float:
+    return a % b
+
+
 @form(numbers.protected_divide, on="integer")
 def protected_quotient(a: int, b: int) -> int:
     return quotient(a, b) if b != 0 else 0

@@ -3,6 +3,7 @@
 from typing import Any
 
 from push.export.forms.declaration import form
+from push.export.plain.code import members
 from push.export.plain.machine import Machine
 from push.instructions import points
 
@@ -11,7 +12,7 @@ VECTOR_STACKS = "vector_integer", "vector_float", "vector_boolean", "vector_stri
 
 @form(points.enter_list)
 def enter_list(m: Machine) -> None:
-    m.enter(m.current)
+    m.stacks["exec"].extend(reversed(members(m.current)))
 
 
 @form(points.literal)

@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from push.engine.memory import EXEC_CAPACITY
-from push.export.plain.code import AFTER_DO, AFTER_MAP, QUOTED, Code, list_of, members
+from push.export.plain.code import AFTER_DO, AFTER_MAP, QUOTED, Code, list_of
 
 
 class Refused(Exception):
@@ -68,10 +67,6 @@ class Machine:
         self.steps = 0
         self.quoting = False
         self.quoting_name = False
-        # A list's remaining members count as one item against the depth limit, until an
-        # instruction takes them. These are the places on EXEC that are joined to the one below.
-        self.joined: list[int] = []
-        self.was_joined = False
 
     def start(self, program: Code) -> None:
         if self.rules.push_inputs:
@@ -113,9 +108,6 @@ class Machine:
         action = self.next_action()
         self.steps += not self.is_next_free()
         self.current = self.stacks["exec"].pop()
-        self.was_joined = self.joined[-1:] == [len(self.stacks["exec"])]
-        if self.was_joined:
-            self.joined.pop()
         self.perform(action)
 
     def perform(self, action: Action) -> None:
@@ -192,57 +184,33 @@ class Machine:
 
     def supplies(self, stacks: Sequence[str]) -> bool:
         """Tell whether there is an item for each mention of a stack."""
-        supplied = [self.has(stack, stacks.count(stack)) for stack in stacks]
-        return all(supplied)
+        return all(self.has(stack, stacks.count(stack)) for stack in stacks)
 
     def has(self, stack: str, count: int) -> bool:
-        return (stack != "exec" or self.separate(count)) and len(self.stacks[stack]) >= count
+        return len(self.stacks[stack]) >= count
 
-    def separate(self, count: int) -> bool:
-        """Make EXEC's top items count singly, unless that would pass the depth limit."""
-        kept = len(self.joined)
-        while kept and self.joined[kept - 1] >= len(self.stacks["exec"]) - count:
-            kept -= 1
-        if not self.fits("exec", len(self.joined) - kept):
-            return False
-        del self.joined[kept:]
-        return True
-
-    def capacity(self, stack: str) -> int:
-        return EXEC_CAPACITY if stack == "exec" else self.rules.depth_limit
+    def capacity(self, stack: str) -> float:
+        return math.inf if stack == "exec" else self.rules.depth_limit
 
     def fits(self, stack: str, count: int) -> bool:
-        depth = len(self.stacks[stack]) - (len(self.joined) if stack == "exec" else 0)
-        return depth + count <= self.capacity(stack)
+        return len(self.stacks[stack]) + count <= self.capacity(stack)
 
     def push(self, stack: str, value: Any) -> None:
         """Push a value, unless that would pass the depth limit."""
         if self.fits(stack, 1):
             self.stacks[stack].append(value)
 
-    def enter(self, code: Code) -> None:
-        """Put the members of the list that is running on EXEC."""
-        waiting = self.stacks["exec"]
-        first_joined = len(waiting) + (not self.was_joined)
-        waiting.extend(reversed(members(code)))
-        self.joined.extend(range(first_joined, len(waiting)))
-
     def depth(self, stack: str) -> Any:
-        if stack == "exec" and not self.separate(len(self.stacks[stack])):
-            raise Refused
         return len(self.stacks[stack])
 
     def flush(self, stack: str) -> None:
         self.stacks[stack].clear()
-        if stack == "exec":
-            self.joined.clear()
 
     def is_empty(self, stack: str) -> Any:
         return not self.stacks[stack]
 
     def rearrange(self, stack: str, function: Callable[..., None], growth: int = 0) -> None:
         """Pop an integer, and give it to a function that changes the stack's list."""
-        self.depth(stack)
         if self.fits(stack, growth - (stack == "integer")):
             function(self.stacks[stack], self.stacks["integer"].pop())
 

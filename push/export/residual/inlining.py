@@ -17,12 +17,13 @@ from push.export.residual.terms import (
     negated,
     operands,
     operation,
+    parts,
     substituted,
     variables,
     width,
 )
 
-_WIDEST = 80  # A wider term has its parts named.
+WIDEST = 80  # A wider term has its parts named.
 
 
 def inlined(block: Block) -> Block:
@@ -40,6 +41,7 @@ class _Inliner:
         done: Block = []
         for statement in block:
             statement.term = self._filled(statement.term, waiting, done)
+            self._take_pop(statement, done)
             inside = set(reads([statement])) if isinstance(statement, If | Loop) else set()
             changed = {v for v in writes([statement]) if self.writes[v] > 1}
             for variable, term in list(waiting.items()) if inside or changed else ():
@@ -55,10 +57,24 @@ class _Inliner:
                 done.append(statement)
         return done
 
+    def _take_pop(self, statement: Statement, done: Block) -> None:
+        """Move the last statement's `pop` into an assignment that is sure to make it once."""
+        last = done[-1] if done else None
+        if not (isinstance(last, Assign) and last.changes and last.target):
+            return
+        if not isinstance(statement, Assign) or statement.changes:
+            return
+        read = variables(statement.term)
+        is_only_use = last.target in read and self.reads[last.target] == self.writes[last.target] == 1
+        operators = {part.operator for part in parts(statement.term) if isinstance(part, Operation)}
+        if is_only_use and last.changes not in read and operators.isdisjoint(("if", "and", "or")):
+            statement.term = substituted(statement.term, {last.target: done.pop().term})
+            statement.changes = last.changes
+
     def _filled(self, term: Term, waiting: dict[Variable, Term], done: Block) -> Term:
         values = {v: waiting.pop(v) for v in variables(term) if v in waiting}
         while values and not isinstance(term, Variable):
-            if width(substituted(term, values)) <= _WIDEST:
+            if width(substituted(term, values)) <= WIDEST:
                 break
             widest = max(values, key=lambda variable: width(values[variable]))
             done.append(Assign(values.pop(widest), widest))
@@ -77,7 +93,7 @@ class _Inliner:
             case [Assign(one, target, None)], [Assign(other, same, None)] if target and target is same:
                 term = choice(statement.term, one, other)
                 is_nested = operands(one, "if") or operands(other, "if")
-                if width(term) <= _WIDEST and not is_nested:
+                if width(term) <= WIDEST and not is_nested:
                     self.writes[target] -= 1
                     return Assign(term, target)
         return If(statement.term, then, otherwise)
@@ -87,14 +103,16 @@ def choice(test: Term, one: Term, other: Term) -> Term:
     """Return the simplest term that is `one if test else other`."""
     if operands(test, "is") == (other, NONE) and one == NONE:
         return other
+    if operands(test, "is not") == (one, NONE) and other == NONE:
+        return one
     if isinstance(test, Operation):
-        is_boolean = test.operator in (*OPPOSITES, "not", "and", "or")
+        is_boolean = test.operator in (*OPPOSITES, "not")
     else:
         is_boolean = isinstance(test, Variable) and test.stack == "boolean"
     if is_boolean and (one, other) == (TRUE, FALSE):
         return test
     if (one, other) == (FALSE, TRUE):
-        return operation("not", test) if operands(test, "not") else negated(test)
-    if one == NONE:
+        return operation("not", test) if operands(test, "not") or not is_boolean else negated(test)
+    if one == NONE or operands(test, "not"):
         return operation("if", negated(test), other, one)
     return operation("if", test, one, other)

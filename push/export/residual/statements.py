@@ -14,6 +14,7 @@ class Assign:
     term: Term
     target: Variable | None = None
     changes: Variable | None = None
+    length: Term = NONE  # This is the length that the list will then have.
 
 
 @dataclass

@@ -68,6 +68,8 @@ def negated(test: Term) -> Term:
     """Return the opposite of a test. It is for use as a test, and need not be a Boolean."""
     if isinstance(test, Operation) and test.operator in OPPOSITES:
         return Operation(OPPOSITES[test.operator], test.arguments)
+    if either := operands(test, "or"):
+        return operation("and", *map(negated, either))
     return (operands(test, "not") or [operation("not", test)])[0]
 
 
@@ -88,7 +90,10 @@ def variables(term: Term) -> list[Variable]:
 
 def substituted(term: Term, values: Mapping[Variable, Term]) -> Term:
     if isinstance(term, Operation):
-        return Operation(term.operator, tuple(substituted(a, values) for a in term.arguments))
+        arguments = tuple([substituted(argument, values) for argument in term.arguments])
+        if term.operator == "not" and getattr(arguments[0], "operator", None) in OPPOSITES:
+            return negated(arguments[0])
+        return Operation(term.operator, arguments)
     return values.get(term, term) if isinstance(term, Variable) else term
 
 

@@ -1,6 +1,8 @@
 """This module puts the residual code into the shape that a person would give it."""
 
-from push.export.residual.inlining import choice, inlined
+from dataclasses import replace
+
+from push.export.residual.inlining import WIDEST, choice, inlined
 from push.export.residual.liveness import without_copies, without_dead_code
 from push.export.residual.statements import (
     Assign,
@@ -10,11 +12,16 @@ from push.export.residual.statements import (
     Loop,
     always_jumps,
     jumps,
+    reads,
+    writes,
     walk,
 )
 from push.export.residual.terms import (
+    NONE,
+    Constant,
     Operation,
     Term,
+    Variable,
     constant,
     negated,
     operands,
@@ -46,6 +53,13 @@ def _with_guards(block: Block) -> Block:
         if not isinstance(statement, If):
             done.append(statement)
             continue
+        if len(done) == 1 and done[0] == Jump("break") and jumps([statement]):
+            done = []  # With a `break` of its own, each arm can become a guard.
+            statement.then.append(Jump("break"))
+            statement.otherwise.append(Jump("break"))
+            for arm in (statement.then, statement.otherwise):
+                if always_jumps(arm[:-1]):
+                    arm.pop()
         test = statement.term
         then, otherwise = _with_guards(statement.then), _with_guards(statement.otherwise)
         if always_jumps(otherwise) and not always_jumps(then):
@@ -64,31 +78,88 @@ def _polished(block: Block, ends_round: bool) -> Block:
     """Apply the last small rewrites. `ends_round` says that a loop's round ends with the block."""
     if ends_round and block[-1:] == [Jump("continue")]:
         block = block[:-1]
+    block = _with_tests_combined(block)
     done: Block = []
     for at, statement in enumerate(block):
         match statement:
+            case Assign(Operation(".extend" | ".append" as method, (explicit, more))) if (
+                start := Assign(operation("list"), statement.changes)
+            ) in done and explicit not in reads([*done, Assign(more)]):
+                done.remove(start)
+                done.append(replace(start, term=_as_list(method, more)))
+            case Assign(Operation("+", (target, more))) if (
+                done[-1:] == [Assign(constant(0), statement.target)] and target is statement.target and isinstance(more, Constant)
+            ):
+                done[-1].term = more
             case Assign(Operation("if", (test, one, other)), target) if target in (one, other):
                 test, term = (test, one) if other is target else (negated(test), other)
                 done.append(If(_as_test(test), [Assign(term, target)]))
-            case If(test, then, []) if ends_round and then[-1:] == [Jump("continue")]:
+            case If(test, then, []) if (
+                ends_round and then[-1:] == [Jump("continue")] and block[at + 1 :]
+            ):
                 return done + _polished([If(test, then, block[at + 1 :])], True)
             case If(test, [Jump("return", one)], []) if _is_choice(test, one, block[at + 1 :]):
                 return [*done, Jump("return", choice(_as_test(test), one, block[-1].term))]
             case If(test, then, otherwise):
+                then = _without_resetting(test, then)
                 is_last = ends_round and at == len(block) - 1
                 then, otherwise = _polished(then, is_last), _polished(otherwise, is_last)
                 if then:
                     done.append(If(_as_test(test), then, otherwise))
                 elif otherwise:
                     done.append(If(_as_test(negated(test)), otherwise))
-            case Loop(_, [If(test, leaving, []), *rest], None) if _is_only_exit(leaving, rest):
-                done.append(Loop(_as_test(negated(test)), _polished(rest, True)))
-                done += _polished(leaving[:-1] if leaving[-1] == Jump("break") else leaving, False)
+            case Loop(_, body, None):
+                done += _while_loop(_with_tests_combined(body))
             case Loop(term, body, target):
                 done.append(Loop(term, _polished(body, True), target))
             case _:
                 done.append(statement)
     return done
+
+
+def _while_loop(body: Block) -> Block:
+    """Write `while True`, with its first guard as its condition if that can be done."""
+    match body:
+        case [If(test, leaving, []), *rest] if _is_only_exit(leaving, rest):
+            after = leaving[:-1] if leaving[-1] == Jump("break") else leaving
+            return [Loop(_as_test(negated(test)), _polished(rest, True)), *_polished(after, False)]
+    return [Loop(constant(True), _polished(body, True))]
+
+
+def _with_tests_combined(block: Block) -> Block:
+    """Make one test of two guards that do the same, or of an `if` that holds only another."""
+    done: Block = []
+    for statement in block:
+        match done[-1:], statement:
+            case [If(first, one, [])], If(second, other, []) if (
+                one == other and always_jumps(one) and width(first) + width(second) < WIDEST
+            ):
+                done[-1] = If(_either(_as_test(first), _as_test(second)), one)
+            case _, If(first, [If(second, then, [])], []) if width(first) + width(second) < WIDEST:
+                done.append(If(negated(_either(negated(_as_test(first)), negated(_as_test(second)))), then))
+            case _:
+                done.append(statement)
+    return done
+
+
+def _without_resetting(test: Term, arm: Block) -> Block:
+    """Drop `x = None` from the arm of `if x is None`."""
+    match test:
+        case Operation("is", (Variable() as tested, _)) if writes(arm).count(tested) == 1:
+            return [statement for statement in arm if statement != Assign(NONE, tested)]
+    return arm
+
+
+def _either(first: Term, second: Term) -> Term:
+    is_implied = operands(first, "is") == (*operands(second, "not"), NONE)  # None is false.
+    return second if is_implied else operation("or", first, second)
+
+
+def _as_list(method: str, added: Term) -> Term:
+    """Return the list that an empty one becomes."""
+    if method == ".append":
+        return operation("list", added)
+    return added if operands(added, "list") else operation(list, added)
 
 
 def _is_choice(test: Term, one: Term, rest: Block) -> bool:

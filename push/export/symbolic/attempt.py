@@ -21,6 +21,7 @@ class Plan:
     budget: int  # A step costs 1. Counting work, not time, makes an export repeatable.
     unroll: bool = False  # A loop with known bounds is run out, and not written as a loop.
     apart: frozenset[str] = frozenset()  # Branches on which these stacks differ are not joined.
+    counts_steps: bool = False  # Branches that took different numbers of steps are not joined.
     lists: dict[str, Variable] = field(default_factory=dict)  # These stacks are explicit.
     heads: set[Any] = field(default_factory=set)  # A `while` loop starts at each of these.
     irregular: set[Any] = field(default_factory=set)  # These blocks cannot be a `for` loop's body.

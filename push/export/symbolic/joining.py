@@ -41,6 +41,8 @@ def control(path: Path, keeps_constants: bool = False) -> Any:
 
 def can_join(paths: Sequence[Path]) -> bool:
     first, *others = paths
+    if first.attempt.plan.counts_steps and any(path.steps != first.steps for path in others):
+        return False
     for stack in ("exec", *first.attempt.plan.apart):
         if any(len(path.stacks[stack]) != len(first.stacks[stack]) for path in others):
             return False
@@ -139,6 +141,14 @@ class Join:
         self._changed = True
         assert isinstance(term, Variable)
         return Symbol(self.path.attempt, term, optional)
+
+    def leave_after(self, others: Sequence[Path]) -> None:
+        """Narrow the state, given that it was last entered from one of these paths."""
+        for stack, items in self.path.stacks.items():
+            for depth in range(1, len(items) + 1):
+                theirs = (_item(other.stacks[stack], depth) for other in others)
+                if is_optional(items[-depth]) and not any(map(is_optional, theirs)):
+                    items[-depth] = Symbol(self.path.attempt, items[-depth].term)
 
     def enter_from(self, other: Path) -> None:
         """Write the code that takes a covered path into the joined state."""

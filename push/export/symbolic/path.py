@@ -10,7 +10,7 @@ from functools import cache
 from typing import Any
 
 from push.export.actions import converts
-from push.export.plain.code import Code, members
+from push.export.plain.code import Code
 from push.export.plain.machine import Action, Machine
 from push.export.residual.statements import Assign, Block
 from push.export.residual.terms import NONE, Constant, Term, Variable, constant, operation
@@ -86,9 +86,9 @@ class Path(Machine):
 
     # Values
 
-    def assign(self, stack: str, term: Term, changes: Variable | None = None) -> Symbol:
+    def assign(self, stack: str, term: Term) -> Symbol:
         variable = Variable(stack)
-        self.block.append(Assign(term, variable, changes))
+        self.block.append(Assign(term, variable))
         return Symbol(self.attempt, variable)
 
     def value_of(self, stack: str, term: Term) -> Any:
@@ -194,8 +194,12 @@ class Path(Machine):
 
     # Stacks
 
-    def enter(self, code: Code) -> None:
-        self.stacks["exec"].extend(reversed(members(code)))
+    def fits(self, stack: str, count: int) -> bool:
+        """Refuse only what passes the depth limit whatever the inputs are."""
+        if super().fits(stack, count):
+            return True
+        doubtful = sum(item is LOST or is_optional(item) for item in self.stacks[stack])
+        return super().fits(stack, count - doubtful)
 
     def supplies(self, stacks: Sequence[str]) -> bool:
         for stack in stacks:  # One that surely lacks items spares the tests of the others.
@@ -233,7 +237,7 @@ class Path(Machine):
 
     def _size(self, stack: str) -> Symbol:
         if stack not in self.sizes:
-            self.sizes[stack] = self.assign("integer", operation(len, self.attempt.plan.lists[stack]))
+            self.sizes[stack] = self.assign("integer", self._length(stack))
             self.sizes[stack].term.hint = "depth"
             self.facts.ranges[self.sizes[stack].term] = 0, float("inf")
         return self.sizes[stack]
@@ -241,27 +245,48 @@ class Path(Machine):
     def _take_from_list(self, stack: str, count: int) -> bool:
         if not self._size(stack) >= count:
             return False
-        explicit = self.attempt.plan.lists[stack]
         for _ in range(count):
-            self.stacks[stack].insert(0, self.assign(stack, operation(".pop", explicit), explicit))
-        del self.sizes[stack]
+            item = Variable(stack)
+            self._change_list(stack, constant(-1), ".pop").target = item
+            self.stacks[stack].insert(0, Symbol(self.attempt, item))
         return True
 
-    def change_list(self, stack: str, operator: Any, *arguments: Term) -> None:
+    def _length(self, stack: str) -> Term:
+        return operation(len, self.attempt.plan.lists[stack])
+
+    def _change_list(self, stack: str, growth: Term, operator: Any, *arguments: Term) -> Assign:
         explicit = self.attempt.plan.lists[stack]
-        self.block.append(Assign(operation(operator, explicit, *arguments), changes=explicit))
+        length = build(self.facts, "+", [self._length(stack), growth])
+        statement = Assign(operation(operator, explicit, *arguments), None, explicit, length)
+        self.block.append(statement)
         self.spilled |= {stack}
         self.sizes.pop(stack, None)
+        return statement
 
     def spill(self, stack: str, kept: int = 0) -> None:
         """Move all but the top `kept` of the known items to the stack's list."""
         items = self.stacks[stack]
         moved = [term_of(item) for item in items[: len(items) - kept]]
         del items[: len(moved)]
+        moved = moved[self._undo_pops(stack, moved) :]
         if len(moved) == 1:
-            self.change_list(stack, ".append", *moved)
+            self._change_list(stack, constant(1), ".append", *moved)
         elif moved:
-            self.change_list(stack, ".extend", operation("list", *moved))
+            self._change_list(stack, constant(len(moved)), ".extend", operation("list", *moved))
+
+    def _undo_pops(self, stack: str, moved: list[Term]) -> int:
+        """Only read the items that were just popped and would go straight back. Count them."""
+        explicit = self.attempt.plan.lists[stack]
+        popped = []
+        for statement, item in zip(reversed(self.block), moved, strict=False):
+            if not (isinstance(statement, Assign) and statement.changes is explicit):
+                break
+            if statement.target is not item:
+                break
+            popped.append(statement.target)
+        for at, target in enumerate(popped):
+            self.block[-1 - at] = Assign(operation("index", explicit, constant(at - len(popped))), target)
+        return len(popped)
 
     def depth(self, stack: str) -> Any:
         items = self.stacks[stack]
@@ -282,13 +307,13 @@ class Path(Machine):
         if stack == "exec" and self._is_open(stack):
             raise Irregular
         if stack in self.spilled:
-            self.change_list(stack, ".clear")
+            self._change_list(stack, constant(0), ".clear").length = constant(0)
             self.spilled -= {stack}
         self.stacks[stack].clear()
 
     def rearrange(self, stack: str, function: Callable[..., None], growth: int = 0) -> None:
         if self._is_open(stack):
-            self._change_whole(stack, function)
+            self._change_whole(stack, function, constant(growth))
             return
         highest = self.depth(stack) - (stack == "integer") - 1
         self.stacks["integer"][-1] = self._clamped(self.stacks["integer"][-1], highest)
@@ -297,30 +322,35 @@ class Path(Machine):
     def multiply(self, stack: str, function: Callable[..., None], replaced: int = 0) -> None:
         count = self.stacks["integer"][-1]
         if self._is_open(stack) or (replaced and isinstance(count, Symbol)):
-            self._change_whole(stack, function)
+            copies = build(self.facts, max, [term_of(count), constant(0)])
+            if not replaced and stack in self.attempt.plan.lists:
+                copies = operation(min, copies, self._length(stack))
+            self._change_whole(stack, function, build(self.facts, "-", [copies, constant(replaced)]))
             return
         if not replaced:
             self.stacks["integer"][-1] = self._clamped(count, self.depth(stack) - (stack == "integer"))
         super().multiply(stack, function, replaced)
         self.attempt.spend(len(self.stacks[stack]) // 10)
 
-    def _change_whole(self, stack: str, function: Callable[..., None]) -> None:
+    def _change_whole(self, stack: str, function: Callable[..., None], growth: Term) -> None:
         if stack in _CONTROL_STACKS:
             raise Irregular if self._is_open(stack) else Unknowable
-        self._change(stack, function, term_of(self.stacks["integer"].pop()))
+        if stack in CODE_STACKS:
+            self.attempt.plan.blurred.add(stack)
+        self._change(stack, growth, function, term_of(self.stacks["integer"].pop()))
 
-    def _change(self, stack: str, operator: Any, argument: Term) -> None:
+    def _change(self, stack: str, growth: Term, operator: Any, argument: Term) -> None:
         """Change a stack in a way that depends on the inputs. Its list can wait until it is read."""
         if stack in self.attempt.plan.lists:
             self.spill(stack)
-            self.change_list(stack, operator, argument)
+            self._change_list(stack, growth, operator, argument)
         else:
             self.stacks[stack] = [LOST]
 
     def unpack(self, source: str, target: str, pieces: Any) -> None:
         if isinstance(pieces, Symbol):
             self.stacks[source].pop()
-            self._change(target, ".extend", operation(reversed, pieces.term))
+            self._change(target, operation(len, pieces.term), ".extend", operation(reversed, pieces.term))
         else:
             super().unpack(source, target, pieces)
 

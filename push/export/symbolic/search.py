@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from push.export.residual.counting import with_counts
 from push.export.residual.statements import Assign, Block, walk
 from push.export.residual.terms import Constant, Variable, operands, parts, width
 from push.export.residual.tidying import tidied
@@ -11,9 +12,9 @@ from push.export.rules import Task
 from push.export.symbolic.attempt import Attempt, Plan, Restart
 from push.export.symbolic.path import CODE_STACKS
 from push.export.symbolic.tracing import Tracer
-from push.export.symbolic.values import UNKNOWN, GiveUp
+from push.export.symbolic.values import UNKNOWN, GiveUp, NeedsStepLimit
 
-_BUDGET = 6000  # This is about a tenth of a second's work.
+_BUDGET = 2500
 _BUDGET_FOR_EACH_POINT = 4
 _MOST_BUDGET = 20_000
 _BUDGET_TO_IMPROVE = 300  # A second plan gets this more than the first one used.
@@ -58,6 +59,9 @@ def best_residual(task: Task, inputs: Sequence[Variable]) -> Residual:
         with suppress(GiveUp):
             found = _follow(task, inputs, Plan(budget if is_needed else spare, unroll, apart))
             best = found if best is None or found.cost < best.cost else best
+    if best is None and isinstance(failure, NeedsStepLimit) and task.rules.step_limit < budget:
+        with suppress(GiveUp):
+            best = _follow(task, inputs, Plan(budget, True, plan.apart | _TESTED_STACKS, True))
     if best is None:
         assert failure
         raise failure
@@ -70,7 +74,7 @@ def _follow(task: Task, inputs: Sequence[Variable], plan: Plan) -> Residual:
         attempt = Attempt(task, plan)
         with suppress(Restart):
             block = Tracer(attempt).trace(inputs)
-    block = tidied(block)
+    block = tidied(with_counts(block) if plan.lists else block)
     for statement in walk(block):
         for part in parts(statement.term):
             for reason in operands(part, UNKNOWN):

@@ -14,10 +14,10 @@ from push.export.residual.terms import NONE, TRUE, Term, Variable, constant, ope
 from push.export.symbolic.attempt import TOO_LARGE, Attempt, Restart
 from push.export.symbolic.joining import Join, can_join, control, joined, shape
 from push.export.symbolic.path import ROUND_END, Irregular, Path
-from push.export.symbolic.values import Fork, GiveUp, Symbol, term_of
+from push.export.symbolic.values import Fork, GiveUp, NeedsStepLimit, Symbol, term_of
 
-AT_STEP_LIMIT = "the step limit can stop it before its end"
 _TANGLED = "its loops do not nest as Python's do"
+_COUNTERS = "i", "j", "k"
 _DEEPEST = 40  # Python allows 100 levels of indentation.
 _DEEPEST_LOOPS = 10
 _DEEPEST_EXEC = 2000
@@ -73,7 +73,7 @@ class Tracer:
         """Take one step, or a whole loop."""
         if path.steps + path.extra_steps >= path.rules.step_limit and not path.is_next_free():
             if path.extra_steps or path.has_looped:
-                raise GiveUp(AT_STEP_LIMIT)
+                raise NeedsStepLimit("the step limit can stop it before its end")
             self.attempt.stopped = True
             return self._finish(path)
         action = path.next_action()
@@ -174,7 +174,7 @@ class Tracer:
             for each in paths:
                 each.block.append(Jump(keyword))
         if not leaving and "return" not in jumps(body):
-            raise GiveUp("it has a loop that only the step limit ends")
+            raise NeedsStepLimit("it has a loop that only the step limit ends")
         path.block += [Loop(TRUE, body)] if again else body
         return after
 
@@ -200,7 +200,7 @@ class Tracer:
         for taken in ("exec", *takes):
             path.stacks[taken].pop()
         if kind == "range":
-            item = Variable("integer", "ijk"[min(len(self.loops), 2)])
+            item = Variable("integer", _COUNTERS[min(len(self.loops), 2)])
             return self._over(path, item, self._range(path, item, *bounds), block, count)
         item = Variable(element_stack(stack), "char" if stack == "string" else "item")
         return self._over(path, item, term_of(bounds[0]), block, count)
@@ -235,6 +235,8 @@ class Tracer:
             self.plan.irregular.add(shape(block))
             raise Restart from None
         path.block.append(Loop(items, body, item))
+        if again and (item.hint in _COUNTERS or path.facts.truth(items)):  # It has run at least once.
+            join.leave_after(again)
         after = join.path
         after.stacks["exec"], after.visits = rest, visits
         after.steps += count * (min((each.steps for each in again), default=path.steps) - path.steps + 1)

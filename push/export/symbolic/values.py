@@ -19,6 +19,10 @@ class GiveUp(Exception):
     """The program has no readable form. The message says why, as a clause about the program."""
 
 
+class NeedsStepLimit(GiveUp):
+    """The program reaches the step limit, at a place that is not known."""
+
+
 class Unknowable(GiveUp):
     """An instruction needs something that no term can stand for.
 
