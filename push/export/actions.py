@@ -28,7 +28,9 @@ def form_of(instruction: Instruction, own: int, plain: bool) -> Form:
     try:
         check_portable(found.function)
     except NotPortable as error:
-        raise PushError(f"the instruction `{instruction.name}` has no Python form: {error}") from None
+        raise PushError(
+            f"the instruction `{instruction.name}` has no Python form: {error}"
+        ) from None
     return found
 
 
@@ -74,5 +76,8 @@ def action_of(instruction: Instruction, own: int, plain: bool, strict: bool) -> 
 
 def converts(instruction: Instruction) -> bool:
     """Tell whether the function's result may have another type than the stack that it goes on."""
-    is_own = [any(k.stack == OWN for k in kinds) for kinds in (instruction.operands.values(), instruction.results)]
+    is_own = [
+        any(k.stack == OWN for k in kinds)
+        for kinds in (instruction.operands.values(), instruction.results)
+    ]
     return instruction.foreign or is_own == [False, True]

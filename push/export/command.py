@@ -50,7 +50,8 @@ def export(
     dialect: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME", help="Read code as push1, push3 or clojush. By default the code decides."
+            metavar="NAME",
+            help="Read code as push1, push3 or clojush. By default the code decides.",
         ),
     ] = None,
     imports: Imports = None,

@@ -155,7 +155,9 @@ def _texts(name: str, given: Any) -> list[str]:
     return [*map(str, items)]
 
 
-def _inputs(inputs: Any, names: Any, stacks: list[str], dialect: str) -> tuple[list[str], list[str]]:
+def _inputs(
+    inputs: Any, names: Any, stacks: list[str], dialect: str
+) -> tuple[list[str], list[str]]:
     """Check the inputs, and return their types and their names."""
     if isinstance(inputs, Mapping):
         inputs, names = inputs.values(), inputs if names is None else names
@@ -189,7 +191,9 @@ def _file(notes: list[str], sections: list[str], columns: list[str], names: list
     """
     comments = [line for note in notes for line in textwrap.wrap(note, 98)]
     pairs = zip(names, columns, strict=True)
-    renamed = [f"    # {name} is the column {column!r}.\n" for name, column in pairs if name != column]
+    renamed = [
+        f"    # {name} is the column {column!r}.\n" for name, column in pairs if name != column
+    ]
     header, _, body = sections[-1].partition("\n")
     if renamed:
         renamed.insert(0, '    """Some inputs\' names had to change for Python."""\n')

@@ -97,7 +97,10 @@ def _nodes_of(function: FunctionType) -> list[Any]:
         return [n for n in named if (n.decorator_list or [n])[0].lineno == code.co_firstlineno]
     places = {(line, start) for line, _, start, end in code.co_positions() if end}
     lambdas = [n for n in nodes if isinstance(n, ast.Lambda) and n.lineno == code.co_firstlineno]
-    bodies = [(n, {(p.lineno, p.col_offset) for p in ast.walk(n.body) if isinstance(p, ast.expr)}) for n in lambdas]
+    bodies = [
+        (n, {(p.lineno, p.col_offset) for p in ast.walk(n.body) if isinstance(p, ast.expr)})
+        for n in lambdas
+    ]
     return [node for node, own in bodies if len(lambdas) == 1 or own & places]
 
 
@@ -154,7 +157,9 @@ def constant_text(value: Any) -> str:
             return f"[{', '.join(items)}]"
         return f"{type(value).__name__}([{', '.join(sorted(items))}])"
     if type(value) is dict:
-        return f"{{{', '.join(f'{constant_text(k)}: {constant_text(v)}' for k, v in value.items())}}}"
+        return (
+            f"{{{', '.join(f'{constant_text(k)}: {constant_text(v)}' for k, v in value.items())}}}"
+        )
     if isinstance(value, str):
         text = repr(str(value))
         return text if '"' in value or "'" in value else f'"{text[1:-1]}"'

@@ -38,7 +38,9 @@ def value(rng, kind):
     if kind == "integer":
         return rng.choice([0, 1, rng.randint(-4, 6), rng.randint(-4, 6), rng.randint(-300, 300)])
     if kind == "float":
-        return rng.choice([0.0, 2.0, rng.uniform(-2, 2), rng.gauss(0, 1) * 10 ** rng.randint(-12, 9)])
+        return rng.choice(
+            [0.0, 2.0, rng.uniform(-2, 2), rng.gauss(0, 1) * 10 ** rng.randint(-12, 9)]
+        )
     if kind == "char":
         return push.Char(rng.choice("aZ1 \né\U0001d7d8"))
     return rng.choice(TEXTS) if kind == "string" else rng.random() < 0.5
@@ -52,7 +54,9 @@ def engine_answers(programs, cases, outputs, **options):
             programs, cases, output, workers=1, seed=SEED, return_limits=True, **options
         )
         columns.append(answers.tolist())
-    answers = [[list(row) for row in zip(*each, strict=True)] for each in zip(*columns, strict=True)]
+    answers = [
+        [list(row) for row in zip(*each, strict=True)] for each in zip(*columns, strict=True)
+    ]
     return answers, np.any(list(limits.values()), axis=0)
 
 
@@ -77,7 +81,9 @@ def disagreements(programs, inputs, outputs, cases, tally=None, **options):
     jobs, checks = [], []
     for program, answers, hits in zip(programs, wanted, limited, strict=True):
         usual = export(program, inputs, outputs, **options)
-        forms = [usual] + [export(program, inputs, outputs, exact=True, **options)] * (not usual.reason)
+        forms = [usual] + [export(program, inputs, outputs, exact=True, **options)] * (
+            not usual.reason
+        )
         if tally is not None:
             tally[usual.reason or ("a stack" if usual.uses_stack else "no stack")] += 1
         for form in forms:
@@ -89,7 +95,9 @@ def disagreements(programs, inputs, outputs, cases, tally=None, **options):
         for (case, answer), result in zip(expected, given, strict=True):
             if typed(answer) != typed(result if len(outputs) > 1 else [result]):
                 shown = "the exact form" if form.reason else form.source
-                found.append(f"{program}\n{inputs} {outputs} {options}\n{case}: {answer}, not {result}\n{shown}")
+                found.append(
+                    f"{program}\n{inputs} {outputs} {options}\n{case}: {answer}, not {result}\n{shown}"
+                )
                 break
     return found
 
@@ -121,7 +129,8 @@ def random_batch(dialect, number):
         spelling
         for spelling, word in DIALECTS[dialect].words.items()
         if not word.foreign and (has_random or not word.random)
-        if word.stacks <= stacks or (dialect == "push1" and (len(word.variants) > 1 or "code" in stacks))
+        if word.stacks <= stacks
+        or (dialect == "push1" and (len(word.variants) > 1 or "code" in stacks))
     ]
     literals = [text for kind in ["integer", *kinds] for text in LITERALS[kind]]
     literals += LITERALS["name"] * (2 * ("name" in stacks and dialect != "clojush"))

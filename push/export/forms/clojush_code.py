@@ -3,7 +3,16 @@
 from push.export.forms.declaration import form
 from push.export.forms.lists import nth_member, nthcdr
 from push.export.forms.searches import position_in
-from push.export.plain.code import EMPTY_LIST, LIST, Code, Point, list_of, members, same_code, subtree
+from push.export.plain.code import (
+    EMPTY_LIST,
+    LIST,
+    Code,
+    Point,
+    list_of,
+    members,
+    same_code,
+    subtree,
+)
 from push.export.plain.machine import Machine, Refused
 from push.instructions import clojush_code
 from push.language.opcodes import CODE_CONS, CODE_QUOTE, CODE_WRAP, NIL

@@ -16,12 +16,16 @@ def position(text: str, wanted: str) -> int:
     return text.index(wanted)
 
 
-@form(strings.replace_all, length=lambda text, old, new: (old in text) * len(text.replace(old, new)))
+@form(
+    strings.replace_all, length=lambda text, old, new: (old in text) * len(text.replace(old, new))
+)
 def replace_all(text: str, old: str, new: str) -> str:
     return text.replace(old, new)
 
 
-@form(strings.replace_once, length=lambda text, old, new: (old in text) * (len(text + new) - len(old)))
+@form(
+    strings.replace_once, length=lambda text, old, new: (old in text) * (len(text + new) - len(old))
+)
 def replace_once(text: str, old: str, new: str) -> str:
     return text.replace(old, new, 1)
 

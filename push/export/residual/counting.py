@@ -33,7 +33,10 @@ class _Counter:
             elif isinstance(statement, Loop):
                 done.append(Loop(term, self.block(statement.body), statement.target))
             elif isinstance(statement, Assign) and statement.changes is self.explicit:
-                done += Assign(self.item, statement.target), Assign(self._term(statement.length), self.count)
+                done += (
+                    Assign(self.item, statement.target),
+                    Assign(self._term(statement.length), self.count),
+                )
             elif isinstance(statement, Assign) and statement.target is self.explicit:
                 done.append(Assign(constant(0), self.count))
             else:

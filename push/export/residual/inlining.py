@@ -65,7 +65,9 @@ class _Inliner:
         if not isinstance(statement, Assign) or statement.changes:
             return
         read = variables(statement.term)
-        is_only_use = last.target in read and self.reads[last.target] == self.writes[last.target] == 1
+        is_only_use = (
+            last.target in read and self.reads[last.target] == self.writes[last.target] == 1
+        )
         operators = {part.operator for part in parts(statement.term) if isinstance(part, Operation)}
         if is_only_use and last.changes not in read and operators.isdisjoint(("if", "and", "or")):
             statement.term = substituted(statement.term, {last.target: done.pop().term})
@@ -90,7 +92,9 @@ class _Inliner:
             for arm in (statement.then, statement.otherwise)
         )
         match then, otherwise:
-            case [Assign(one, target, None)], [Assign(other, same, None)] if target and target is same:
+            case [Assign(one, target, None)], [Assign(other, same, None)] if (
+                target and target is same
+            ):
                 term = choice(statement.term, one, other)
                 is_nested = operands(one, "if") or operands(other, "if")
                 if width(term) <= WIDEST and not is_nested:

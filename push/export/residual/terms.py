@@ -43,7 +43,17 @@ _value = lru_cache(maxsize=1024)(ast.literal_eval)
 
 _PAIRS = {"==": "!=", "<": ">=", ">": "<=", "in": "not in", "is": "is not"}
 OPPOSITES = _PAIRS | {second: first for first, second in _PAIRS.items()}
-_LEVELS = [["if"], ["or"], ["and"], ["not"], OPPOSITES, "+-", ["*", "/", "//", "%"], ["neg"], ["**"]]
+_LEVELS = [
+    ["if"],
+    ["or"],
+    ["and"],
+    ["not"],
+    OPPOSITES,
+    "+-",
+    ["*", "/", "//", "%"],
+    ["neg"],
+    ["**"],
+]
 _PRECEDENCE = {name: level for level, names in enumerate(_LEVELS) for name in names}
 _ATOM = len(_LEVELS)
 

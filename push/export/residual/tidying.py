@@ -13,8 +13,8 @@ from push.export.residual.statements import (
     always_jumps,
     jumps,
     reads,
-    writes,
     walk,
+    writes,
 )
 from push.export.residual.terms import (
     NONE,
@@ -88,7 +88,9 @@ def _polished(block: Block, ends_round: bool) -> Block:
                 done.remove(start)
                 done.append(replace(start, term=_as_list(method, more)))
             case Assign(Operation("+", (target, more))) if (
-                done[-1:] == [Assign(constant(0), statement.target)] and target is statement.target and isinstance(more, Constant)
+                done[-1:] == [Assign(constant(0), statement.target)]
+                and target is statement.target
+                and isinstance(more, Constant)
             ):
                 done[-1].term = more
             case Assign(Operation("if", (test, one, other)), target) if target in (one, other):
@@ -136,7 +138,9 @@ def _with_tests_combined(block: Block) -> Block:
             ):
                 done[-1] = If(_either(_as_test(first), _as_test(second)), one)
             case _, If(first, [If(second, then, [])], []) if width(first) + width(second) < WIDEST:
-                done.append(If(negated(_either(negated(_as_test(first)), negated(_as_test(second)))), then))
+                done.append(
+                    If(negated(_either(negated(_as_test(first)), negated(_as_test(second)))), then)
+                )
             case _:
                 done.append(statement)
     return done
@@ -164,7 +168,11 @@ def _as_list(method: str, added: Term) -> Term:
 
 def _is_choice(test: Term, one: Term, rest: Block) -> bool:
     """Tell whether a guard and the `return` after it read better as one test."""
-    return len(rest) == 1 and isinstance(rest[0], Jump) and {one, rest[0].term} == {constant(True), constant(False)}
+    return (
+        len(rest) == 1
+        and isinstance(rest[0], Jump)
+        and {one, rest[0].term} == {constant(True), constant(False)}
+    )
 
 
 def _is_only_exit(leaving: Block, rest: Block) -> bool:
@@ -172,7 +180,9 @@ def _is_only_exit(leaving: Block, rest: Block) -> bool:
     if leaving == [Jump("break")]:
         return True
     before_break = leaving[:-1] if leaving[-1:] == [Jump("break")] else leaving
-    return always_jumps(leaving) and jumps(before_break) <= {"return"} and "break" not in jumps(rest)
+    return (
+        always_jumps(leaving) and jumps(before_break) <= {"return"} and "break" not in jumps(rest)
+    )
 
 
 def _as_test(test: Term) -> Term:

@@ -63,7 +63,9 @@ class Writer:
             if isinstance(statement, Assign):
                 yield indent + self._assignment(statement, term)
             elif isinstance(statement, Jump):
-                yield indent + (f"return {term}" if statement.keyword == "return" else statement.keyword)
+                yield indent + (
+                    f"return {term}" if statement.keyword == "return" else statement.keyword
+                )
             elif isinstance(statement, Loop):
                 start = f"for {self.names[statement.target]} in" if statement.target else "while"
                 yield f"{indent}{start} {term}:"

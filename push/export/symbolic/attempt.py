@@ -7,7 +7,7 @@ from push.export.residual.terms import Variable
 from push.export.rules import Task
 from push.export.symbolic.values import GiveUp
 
-TOO_LARGE = "its readable form would be too large"
+TOO_LARGE = "it runs too long or branches too often to be written out"
 
 
 class Restart(Exception):

@@ -42,7 +42,9 @@ class Facts:
         for part in operands(test, "and" if outcome else "or"):
             self.assume(part, outcome)
         match test:
-            case Operation("<" | ">" as operator, (left, Constant() as right)) if right.text[0] != '"':
+            case Operation("<" | ">" as operator, (left, Constant() as right)) if (
+                right.text[0] != '"'
+            ):
                 low, high = self.bounds(left)
                 gap = int(outcome and isinstance(right.value, int))
                 if (operator == "<") == outcome:

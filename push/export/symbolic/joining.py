@@ -105,7 +105,9 @@ class Join:
                 self._changed |= one is not LOST
                 joined.append(LOST)
                 break
-            joined.append(self._item(stack, one, other) if holds_code else self._value(stack, one, other))
+            joined.append(
+                self._item(stack, one, other) if holds_code else self._value(stack, one, other)
+            )
         self._changed |= len(joined) != len(mine)
         return joined[::-1]
 
@@ -122,7 +124,12 @@ class Join:
         if one is other or type(one) is not tuple:
             return one
         return tuple(
-            (word, self._value(_DATA_LITERALS[word], value, theirs) if word in _DATA_LITERALS else value)
+            (
+                word,
+                self._value(_DATA_LITERALS[word], value, theirs)
+                if word in _DATA_LITERALS
+                else value,
+            )
             for (word, value), (_, theirs) in zip(one, other, strict=True)
         )
 
@@ -160,7 +167,9 @@ class Join:
             if isinstance(mine, Symbol) and mine.term in self._own
         }
         if self._is_loop:  # All the new values are computed before any old one is replaced.
-            moves = {v: other.assign(v.stack, term).term for v, term in moves.items() if term is not v}
+            moves = {
+                v: other.assign(v.stack, term).term for v, term in moves.items() if term is not v
+            }
         other.block += [Assign(term, variable) for variable, term in moves.items()]
 
     def _pairs(self, other: Path) -> Iterator[tuple[Any, Any]]:

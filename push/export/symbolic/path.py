@@ -60,6 +60,7 @@ class Path(Machine):
         self.has_looped = False  # If it has, `steps` is only a lower bound.
         self.forks = 0
         self.visits: dict[Any, tuple[int, int, int]] = {}  # The tracer finds loops with these.
+        self.deepest = 0  # This is the greatest depth of EXEC in a visit.
         self.is_resuming = False  # The tracer has already seen the next step.
 
     def branch(self, block: Block) -> "Path":
@@ -77,6 +78,7 @@ class Path(Machine):
 
     def step(self) -> None:
         steps = self.steps
+        self.attempt.spend(1 + len(self.stacks["exec"][-1]) // 20)
         try:
             super().step()
         except Fork:
@@ -165,8 +167,13 @@ class Path(Machine):
             if not (succeeds and action.gives) or {*action.gives} & {*_CONTROL_STACKS}:
                 raise
             term = operation(UNKNOWN, constant(str(error)))
-            return [Opaque(str(error)) if s in CODE_STACKS else self.assign(s, term) for s in action.gives]
-        self.attempt.spend(sum(len(item) for item in (*operands, *results) if type(item) is tuple) // 30)
+            return [
+                Opaque(str(error)) if s in CODE_STACKS else self.assign(s, term)
+                for s in action.gives
+            ]
+        self.attempt.spend(
+            sum(len(item) for item in (*operands, *results) if type(item) is tuple) // 30
+        )
         return results
 
     def limited(self, stack: str, value: Any) -> Any:
@@ -211,7 +218,9 @@ class Path(Machine):
     def _is_open(self, stack: str) -> bool:
         """Tell whether there may be more items beneath the known ones."""
         items = self.stacks[stack]
-        return stack in self.spilled or (bool(items) and (items[0] is LOST or items[0] is ROUND_END))
+        return stack in self.spilled or (
+            bool(items) and (items[0] is LOST or items[0] is ROUND_END)
+        )
 
     def has(self, stack: str, count: int) -> bool:
         items = self.stacks[stack]
@@ -225,7 +234,9 @@ class Path(Machine):
             if self.decide(term_of(self.compute("boolean", "is", items[-count], None))):
                 del items[: len(items) - count + 1]
                 return False
-            items[-count:] = [Symbol(self.attempt, v.term) if is_optional(v) else v for v in items[-count:]]
+            items[-count:] = [
+                Symbol(self.attempt, v.term) if is_optional(v) else v for v in items[-count:]
+            ]
         return True
 
     def _look_beneath(self, stack: str) -> None:
@@ -285,7 +296,9 @@ class Path(Machine):
                 break
             popped.append(statement.target)
         for at, target in enumerate(popped):
-            self.block[-1 - at] = Assign(operation("index", explicit, constant(at - len(popped))), target)
+            self.block[-1 - at] = Assign(
+                operation("index", explicit, constant(at - len(popped))), target
+            )
         return len(popped)
 
     def depth(self, stack: str) -> Any:
@@ -325,10 +338,14 @@ class Path(Machine):
             copies = build(self.facts, max, [term_of(count), constant(0)])
             if not replaced and stack in self.attempt.plan.lists:
                 copies = operation(min, copies, self._length(stack))
-            self._change_whole(stack, function, build(self.facts, "-", [copies, constant(replaced)]))
+            self._change_whole(
+                stack, function, build(self.facts, "-", [copies, constant(replaced)])
+            )
             return
         if not replaced:
-            self.stacks["integer"][-1] = self._clamped(count, self.depth(stack) - (stack == "integer"))
+            self.stacks["integer"][-1] = self._clamped(
+                count, self.depth(stack) - (stack == "integer")
+            )
         super().multiply(stack, function, replaced)
         self.attempt.spend(len(self.stacks[stack]) // 10)
 
@@ -350,7 +367,9 @@ class Path(Machine):
     def unpack(self, source: str, target: str, pieces: Any) -> None:
         if isinstance(pieces, Symbol):
             self.stacks[source].pop()
-            self._change(target, operation(len, pieces.term), ".extend", operation(reversed, pieces.term))
+            self._change(
+                target, operation(len, pieces.term), ".extend", operation(reversed, pieces.term)
+            )
         else:
             super().unpack(source, target, pieces)
 

@@ -31,7 +31,9 @@ def template(function: Callable[..., Any]) -> tuple[list[Variable], Term] | None
         return None
     parameters = {argument.arg: Variable("") for argument in node.args.args}
     try:
-        return [*parameters.values()], _term(body[0].value, parameters, vars(builtins) | found.needs)
+        return [*parameters.values()], _term(
+            body[0].value, parameters, vars(builtins) | found.needs
+        )
     except KeyError:  # It has syntax that terms lack.
         return None
 

@@ -20,7 +20,6 @@ _TANGLED = "its loops do not nest as Python's do"
 _COUNTERS = "i", "j", "k"
 _DEEPEST = 40  # Python allows 100 levels of indentation.
 _DEEPEST_LOOPS = 10
-_DEEPEST_EXEC = 2000
 _MOST_ROUNDS = 30  # A loop that tests nothing is run out for this long before it is written as one.
 
 
@@ -49,7 +48,6 @@ class Tracer:
         """Run a path to a floor. Return what it became, apart from the paths that ended."""
         while len(path.stacks["exec"]) > floor:
             self.attempt.path = path
-            self.attempt.spend(1)
             test = None
             try:
                 paths = self._advance(path)
@@ -66,7 +64,9 @@ class Tracer:
 
     def _finish(self, path: Path, answers: Sequence[Term] = ()) -> list[Path]:
         answers = answers or [*map(path.answer, path.rules.outputs)]
-        path.block.append(Jump("return", operation("tuple", *answers) if answers[1:] else answers[0]))
+        path.block.append(
+            Jump("return", operation("tuple", *answers) if answers[1:] else answers[0])
+        )
         return []
 
     def _advance(self, path: Path) -> list[Path]:
@@ -116,8 +116,10 @@ class Tracer:
 
     def _visit(self, path: Path, floor: int) -> list[Path] | None:
         """Notice a path that comes round to the same code again. Return None for any other."""
-        if len(path.stacks["exec"]) > _DEEPEST_EXEC:
-            raise GiveUp(TOO_LARGE)
+        if len(path.stacks["exec"]) > path.deepest:
+            path.deepest = len(path.stacks["exec"])
+            if len(path.visits) > _MOST_ROUNDS:  # A deepening recursion is not worth comparing.
+                return None
         key = control(path, self.plan.unroll)
         if any(key == head for head, _, _ in self.loops[:-1]):
             raise GiveUp(_TANGLED)
@@ -127,7 +129,9 @@ class Tracer:
         if key in self.plan.heads:
             return self._while_loop(path, key, floor)
         _, forks, rounds = path.visits.get(key, (floor, path.forks, 0))
-        is_long = rounds > _MOST_ROUNDS and path.rules.step_limit - path.steps > self.plan.budget // 2
+        is_long = (
+            rounds > _MOST_ROUNDS and path.rules.step_limit - path.steps > self.plan.budget // 2
+        )
         if forks != path.forks or is_long:
             cycle = list(path.visits)[list(path.visits).index(key) :]
             self.plan.heads.add(min(cycle, key=lambda visited: path.visits[visited][0]))
@@ -195,6 +199,7 @@ class Tracer:
         if not any(isinstance(bound, Symbol) for bound in bounds):
             count = abs(bounds[1] - bounds[0]) + 1 if kind == "range" else len(bounds[0])
             if count < 2 or self.plan.unroll:
+                path.is_resuming = True  # This loop is sure to end, so it is not watched.
                 return None
             self.plan.met_known_loop = True
         for taken in ("exec", *takes):
@@ -235,9 +240,13 @@ class Tracer:
             self.plan.irregular.add(shape(block))
             raise Restart from None
         path.block.append(Loop(items, body, item))
-        if again and (item.hint in _COUNTERS or path.facts.truth(items)):  # It has run at least once.
+        if again and (
+            item.hint in _COUNTERS or path.facts.truth(items)
+        ):  # It has run at least once.
             join.leave_after(again)
         after = join.path
         after.stacks["exec"], after.visits = rest, visits
-        after.steps += count * (min((each.steps for each in again), default=path.steps) - path.steps + 1)
+        after.steps += count * (
+            min((each.steps for each in again), default=path.steps) - path.steps + 1
+        )
         return [after]
