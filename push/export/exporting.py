@@ -92,10 +92,10 @@ def to_python(
         **options: The keywords of `push.run`: the limits, `push_inputs`, `arithmetic` and so on.
 
     Raises:
-        PushError: An argument is invalid, or a user's instruction can be neither copied nor imported.
+        PushError: An argument is invalid, or a user's instruction cannot be copied or imported.
     """
-    keywords = {"exact": exact, "names": names, "dialect": dialect, "relies_on": relies_on}
-    return export(program, inputs, output, seed=seed, **keywords | options).source
+    options |= {"exact": exact, "names": names, "dialect": dialect, "relies_on": relies_on}
+    return export(program, inputs, output, seed=seed, **options).source
 
 
 def export(
@@ -141,8 +141,8 @@ def export(
             return Export(source, tuple(writer.parameters), tuple(residual.lists), None, writer)
     sections, parameters = exact_source(task, columns, seed)
     note = (
-        f"This is the exact form of a Push program, because {reason}. It holds the program as data, "
-        "and as much of a Push interpreter as that needs. The function `program` is at the end."
+        f"This is the exact form of a Push program, because {reason}. It holds the program as "
+        "data, and as much of a Push interpreter as that needs. The function `program` is last."
     )
     source = _file([note], sections, columns, parameters)
     return Export(source, tuple(parameters), tuple(STACK_NAMES[s] for s in language.stacks), reason)

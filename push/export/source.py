@@ -199,6 +199,7 @@ class Library:
             name = f"{wanted}_{number}"
         self.taken.add(name)
         self._names[key] = name
+        own_name = getattr(item, "__name__", "")
         if isinstance(item, Imported):
             self._import(f"from {item.module} import", item.name, name)
         elif isinstance(item, ModuleType):
@@ -209,8 +210,8 @@ class Library:
             self._constants.append(f"{name} = {constant_text(item)}")
         elif key is item:
             self._define(definition(item), name)
-        elif getattr(sys.modules[item.__module__], getattr(item, "__name__", ""), None) is item:
-            self._import(f"from {item.__module__} import", item.__name__, name)
+        elif vars(sys.modules[item.__module__]).get(own_name) is item:
+            self._import(f"from {item.__module__} import", own_name, name)
         else:
             raise NotPortable(f"it uses `{wanted}`, which cannot be imported")
         return name

@@ -96,7 +96,8 @@ def disagreements(programs, inputs, outputs, cases, tally=None, **options):
             if typed(answer) != typed(result if len(outputs) > 1 else [result]):
                 shown = "the exact form" if form.reason else form.source
                 found.append(
-                    f"{program}\n{inputs} {outputs} {options}\n{case}: {answer}, not {result}\n{shown}"
+                    f"{program}\n{inputs} {outputs} {options}\n"
+                    f"{case}: {answer}, not {result}\n{shown}"
                 )
                 break
     return found

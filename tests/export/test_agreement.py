@@ -61,6 +61,7 @@ def test_each_instruction_agrees_on_extreme_values(kind, arithmetic):
 @pytest.mark.parametrize("dialect", ["push1", "push3", "clojush"])
 def test_programs_without_loops_or_changing_depths_have_no_stack(dialect):
     repeating = "do", "exec", "rand", "map", "dup_times", "pushall", "allfrom", "split", "parse_to"
+    repeating += "define", "code.if"  # These run code, and so can recurse.
     checked = 0
     for number in range(4):
         programs, inputs, outputs, _, _ = random_batch(dialect, number)

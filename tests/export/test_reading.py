@@ -72,11 +72,18 @@ def test_readable_form(program, inputs, wanted):
     assert body(program, inputs) == wanted
 
 
+def test_the_first_pieces_of_a_sequence_are_read_by_index():
+    program = '(in1 string_parse_to_chars "." string_concat in2 string_concat)'
+    wanted = 'return (in1[0] + "." if in1 else ".") + in2'
+    assert body(program, ["string", "string"], "string") == wanted
+
+
 def test_columns_name_the_inputs():
     program = "(12.5 in1 float_mult in2 float_mult 80.0 in3 float_mult float_add 150.0 float_add)"
     inputs = dict.fromkeys(["length", "width", "trees"], "float")
     assert push.to_python(program, inputs, "float", arithmetic="plain") == (
-        "def program(length, width, trees):\n    return 12.5 * length * width + 80.0 * trees + 150.0\n"
+        "def program(length, width, trees):\n"
+        "    return 12.5 * length * width + 80.0 * trees + 150.0\n"
     )
 
 
@@ -104,7 +111,7 @@ def test_a_zero_divisor_is_a_no_op_or_under_strict_arithmetic_no_answer():
         ("(in1 exec_y integer_inc)", {}, "only the step limit ends"),
         ("(in1 integer_rand integer_add)", {}, "random values"),
         ("(1 2 in1 exec_dup_times integer_inc)", {}, "code that depends on its inputs"),
-        ("(in1 exec_y (exec_dup (exec_dup integer_inc) exec_s))", {}, "too long"),
+        ("(in1 code_quote (code_dup integer_inc code_do) code_dup code_do)", {}, "too long"),
     ],
 )
 def test_the_exact_form_says_why(program, keywords, reason):

@@ -95,7 +95,7 @@ def run(program, inputs, outputs, exact, *values):
     source = push.to_python(program, inputs, outputs, exact=exact, dialect="clojush")
     scope = {}
     exec(source, scope)
-    return "own" in source.split(), repr(scope["program"](*values))
+    return "from own import" in source, repr(scope["program"](*values))
 
 for exact in (False, True):
     arguments = "(in1 in2 both_parts)", ["integer"] * 2, ["integer", "float"], exact

@@ -8,10 +8,10 @@ from push.instructions import arithmetic
 
 
 def has_integer_power(base: int, exponent: int) -> bool:
-    """Tell whether the power is a whole number that fits in 64 bits."""
+    """Tell whether the power is a whole number that is less than 2 ** 63 as a float."""
     if abs(base) <= 1:
         return base == 1 or exponent > 0 or (base == -1 and exponent == 0)
-    return 0 <= exponent < 63 and abs(base) ** exponent < 2**63
+    return 0 <= exponent < 63 and abs(base) ** exponent < 2**63 - 512
 
 
 form(arithmetic.integer_power, domain=has_integer_power)(arithmetic.integer_power.function)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from push.export.residual.liveness import without_dead_code
-from push.export.residual.statements import Assign, Block, If, Loop, reads, walk
-from push.export.residual.terms import Operation, Term, Variable, constant, operation
+from push.export.residual.statements import Assign, Block, If, Loop, reads, walk, writes
+from push.export.residual.terms import Operation, Term, Variable, constant, operands, operation
 
 
 def with_counts(block: Block) -> Block:
@@ -33,10 +33,11 @@ class _Counter:
             elif isinstance(statement, Loop):
                 done.append(Loop(term, self.block(statement.body), statement.target))
             elif isinstance(statement, Assign) and statement.changes is self.explicit:
-                done += (
-                    Assign(self.item, statement.target),
-                    Assign(self._term(statement.length), self.count),
-                )
+                length = self._term(statement.length)
+                start = Assign(constant(0), self.count)
+                if start in done and writes(done).count(self.count) == 1:
+                    length = (operands(length, "+") or [length])[-1]  # The count is still 0.
+                done += Assign(self.item, statement.target), Assign(length, self.count)
             elif isinstance(statement, Assign) and statement.target is self.explicit:
                 done.append(Assign(constant(0), self.count))
             else:

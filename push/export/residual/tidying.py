@@ -18,7 +18,6 @@ from push.export.residual.statements import (
 )
 from push.export.residual.terms import (
     NONE,
-    Constant,
     Operation,
     Term,
     Variable,
@@ -87,12 +86,9 @@ def _polished(block: Block, ends_round: bool) -> Block:
             ) in done and explicit not in reads([*done, Assign(more)]):
                 done.remove(start)
                 done.append(replace(start, term=_as_list(method, more)))
-            case Assign(Operation("+", (target, more))) if (
-                done[-1:] == [Assign(constant(0), statement.target)]
-                and target is statement.target
-                and isinstance(more, Constant)
-            ):
-                done[-1].term = more
+            case Jump("return", answer) if done and getattr(done[-1], "target", None) is answer:
+                is_loop = isinstance(done[-1], Loop)
+                done.append(statement if is_loop else Jump("return", done.pop().term))
             case Assign(Operation("if", (test, one, other)), target) if target in (one, other):
                 test, term = (test, one) if other is target else (negated(test), other)
                 done.append(If(_as_test(test), [Assign(term, target)]))

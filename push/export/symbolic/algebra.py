@@ -8,8 +8,10 @@ from typing import Any
 
 from push.export.forms.numbers import quotient
 from push.export.residual.terms import (
+    FALSE,
     NONE,
     OPPOSITES,
+    TRUE,
     Constant,
     Operation,
     Term,
@@ -25,7 +27,10 @@ from push.export.symbolic.templates import template
 _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     **{"+": python.add, "-": python.sub, "*": python.mul, "/": python.truediv, "%": python.mod},
     **{"==": python.eq, "!=": python.ne, "<": python.lt, "<=": python.le, ">": python.gt},
-    **{">=": python.ge, "neg": python.neg, "not": python.not_, "index": python.getitem},
+    ">=": python.ge,
+    "neg": python.neg,
+    "not": python.not_,
+    "index": python.getitem,
     "in": lambda item, items: item in items,
     "slice": lambda items, *bounds: items[slice(*bounds)],
     "list": lambda *items: list(items),
@@ -80,9 +85,14 @@ def _logic(facts: Facts, term: Operation) -> Term | None:
         case Operation("not", (inner,)) if isinstance(full := defined(inner), Operation):
             is_boolean = any(getattr(a, "stack", "") == "boolean" for a in operands(full, "not"))
             return negated(full) if is_boolean or full.operator in OPPOSITES else None
-        case Operation("==" | "!=" as operator, (left, Constant("True" | "False" as other_text))):
-            is_same = (operator == "==") == (other_text == "True")
-            return left if is_same else build(facts, "not", [left])
+        case Operation("==" | "!=" as operator, (left, right)):
+            for one, other in ((left, right), (right, left)):
+                if other in (TRUE, FALSE):
+                    is_same = (operator == "==") == (other == TRUE)
+                    return one if is_same else build(facts, "not", [one])
+                for inner in operands(defined(other), "not"):
+                    if getattr(inner, "stack", "") == "boolean":
+                        return build(facts, OPPOSITES[operator], [one, inner])
         case Operation(function, (test,)) if function is bool:
             is_boolean = isinstance(test, Operation) and test.operator in OPPOSITES
             return test if is_boolean or getattr(test, "stack", "") == "boolean" else None

@@ -13,10 +13,18 @@ from push.export.actions import converts
 from push.export.plain.code import Code
 from push.export.plain.machine import Action, Machine
 from push.export.residual.statements import Assign, Block
-from push.export.residual.terms import NONE, Constant, Term, Variable, constant, operation
+from push.export.residual.terms import (
+    NONE,
+    Constant,
+    Operation,
+    Term,
+    Variable,
+    constant,
+    operation,
+)
 from push.export.symbolic.algebra import build
 from push.export.symbolic.attempt import Attempt
-from push.export.symbolic.facts import Facts
+from push.export.symbolic.facts import Facts, defined
 from push.export.symbolic.values import (
     LOST,
     UNKNOWN,
@@ -32,6 +40,7 @@ from push.export.symbolic.values import (
 ROUND_END: Code = (("end of round", 0),)  # While a `for` loop's body runs, EXEC ends with this.
 CODE_STACKS = "code", "name"
 _CONTROL_STACKS = "exec", "type"
+_INDEXED_PIECES = 4  # This many pieces of a sequence can be read without an explicit list.
 
 
 class Irregular(Exception):
@@ -231,13 +240,26 @@ class Path(Machine):
         if len(items) < count:
             return False
         if is_optional(items[-count]):
-            if self.decide(term_of(self.compute("boolean", "is", items[-count], None))):
+            if not self._is_present(items[-count]):
                 del items[: len(items) - count + 1]
                 return False
-            items[-count:] = [
-                Symbol(self.attempt, v.term) if is_optional(v) else v for v in items[-count:]
-            ]
+            items[-count:] = [self._present(stack, item) for item in items[-count:]]
         return True
+
+    def _is_present(self, item: Any) -> bool:
+        match defined(term_of(item)):
+            case Operation("if", (test, _, other)) if other == NONE:
+                return self.decide(test)
+        return not self.compute("boolean", "is", item, None)
+
+    def _present(self, stack: str, item: Any) -> Any:
+        """Return an item that is now known to be there."""
+        if not is_optional(item):
+            return item
+        match defined(item.term):
+            case Operation("if", (_, term, other)) if other == NONE:
+                return self.value_of(stack, term)
+        return Symbol(self.attempt, item.term)
 
     def _look_beneath(self, stack: str) -> None:
         if stack == "exec":
@@ -357,7 +379,7 @@ class Path(Machine):
         self._change(stack, growth, function, term_of(self.stacks["integer"].pop()))
 
     def _change(self, stack: str, growth: Term, operator: Any, argument: Term) -> None:
-        """Change a stack in a way that depends on the inputs. Its list can wait until it is read."""
+        """Change a stack's shape by the inputs. It needs no list unless it is read again."""
         if stack in self.attempt.plan.lists:
             self.spill(stack)
             self._change_list(stack, growth, operator, argument)
@@ -365,13 +387,19 @@ class Path(Machine):
             self.stacks[stack] = [LOST]
 
     def unpack(self, source: str, target: str, pieces: Any) -> None:
-        if isinstance(pieces, Symbol):
-            self.stacks[source].pop()
-            self._change(
-                target, operation(len, pieces.term), ".extend", operation(reversed, pieces.term)
-            )
-        else:
+        if not isinstance(pieces, Symbol):
             super().unpack(source, target, pieces)
+            return
+        self.stacks[source].pop()
+        was_empty = not self.stacks[target]
+        count = operation(len, pieces.term)
+        self._change(target, count, ".extend", operation(reversed, pieces.term))
+        if was_empty and target not in self.attempt.plan.lists:
+            for index in reversed(range(_INDEXED_PIECES)):
+                test = operation(">", count, constant(index)) if index else pieces.term
+                piece = operation("index", pieces.term, constant(index))
+                term = self.value_of(target, operation("if", test, piece, NONE)).term
+                self.stacks[target].append(Symbol(self.attempt, term, optional=True))
 
     def answer(self, output: str) -> Term:
         """Return the term for the top of a stack, which is None if it is empty."""

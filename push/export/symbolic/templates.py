@@ -1,4 +1,4 @@
-"""This module reads a function whose body is one expression as a term, so that it can be inlined."""
+"""This module reads a function whose body is one expression as a term, to be inlined."""
 
 import ast
 import builtins

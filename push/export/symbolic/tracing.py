@@ -80,9 +80,9 @@ class Tracer:
         kind = self.attempt.task.declarations[action][1].loop
         if kind and (paths := self._for_loop(path, action, kind)) is not None:
             return paths
-        repeats = "exec" in action.gives or action.stack == "exec" or kind
-        repeats = repeats or (path.bindings and path.stacks["exec"][-1][0][0] == "name literal")
-        if repeats and not path.is_resuming:
+        is_name = path.bindings and path.stacks["exec"][-1][0][0] == "name literal"
+        may_repeat = "exec" in action.gives or action.stack == "exec" or kind or is_name
+        if may_repeat and not path.is_resuming:
             floor = len(path.stacks["exec"]) - 1 - action.takes.count("exec") - (kind == "sequence")
             if (paths := self._visit(path, max(floor, 0))) is not None:
                 return paths

@@ -70,7 +70,7 @@ class Symbol:
     __add__ = _binary("+")
     __sub__ = _binary("-")
     __mod__ = _binary("%")
-    __eq__ = _binary("==", "boolean")  # type: ignore[assignment]
+    __eq__ = _binary("==", "boolean")
     __lt__ = _binary("<", "boolean")
     __le__ = _binary("<=", "boolean")
     __gt__ = _binary(">", "boolean")
