@@ -84,9 +84,11 @@ def export(
 
 
 def _reads_inputs(program: Any) -> bool:
-    from push.language.opcodes import INPUT
+    from push.dialects import dialect_named
 
-    return bool((program.nodes["op"] == INPUT).any())
+    return not {*program.nodes["op"].tolist()}.isdisjoint(
+        dialect_named(program.dialect).input_opcodes()
+    )
 
 
 def saved_keywords(options: dict[str, Any], extras: dict[str, Any]) -> dict[str, Any]:

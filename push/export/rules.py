@@ -120,6 +120,7 @@ class _Table:
                 self.include([written])
                 if op in _FIXED_NAMES:
                     self.spellings[_FIXED_NAMES[op]] = _word(written)
+            self.include(self.dialect.words[spelling].opcode for spelling in form.spells)
             if opcodes.FIGURE_1_START in form.writes:
                 self.spellings["FIGURE_1"] = " ".join(map(_word, form.writes))
             if form.draws_atoms and not self.atoms:

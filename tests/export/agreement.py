@@ -115,9 +115,10 @@ def random_code(rng, atoms, points):
 def random_batch(dialect, number):
     """Make programs from a few types, so that their instructions usually find operands."""
     rng = random.Random(f"{dialect} {number}")
+    has_sequences = dialect in ("clojush", "propeller")
     kinds = rng.sample(SCALARS, rng.randint(1, 3))
     outputs = list(dict.fromkeys(["integer", *kinds]))
-    if dialect == "clojush":
+    if has_sequences:
         kinds += rng.sample(SEQUENCES, rng.randint(0, 3))
         outputs = [*dict.fromkeys(outputs + kinds), "printed", f"output_{kinds[-1]}1"]
     inputs = [rng.choice(kinds) for _ in range(rng.randint(1, 3))] + kinds[-1:]
@@ -134,11 +135,11 @@ def random_batch(dialect, number):
         or (dialect == "push1" and (len(word.variants) > 1 or "code" in stacks))
     ]
     literals = [text for kind in ["integer", *kinds] for text in LITERALS[kind]]
-    literals += LITERALS["name"] * (2 * ("name" in stacks and dialect != "clojush"))
+    literals += LITERALS["name"] * (2 * ("name" in stacks and not has_sequences))
     if dialect == "push1":
         literals += sorted(stacks & {*SCALARS, "code", "name", "type"}) * 2
-    if dialect == "clojush":
-        literals += [outputs[-1], "nil"]
+    if has_sequences:
+        literals += [outputs[-1]] + ["nil"] * (dialect == "clojush")
     steering = [w for w in words if "exec" in DIALECTS[dialect].words[w].stacks or "quote" in w]
     reading = [f"in{n + 1}" for n in range(len(inputs))]
     atoms = [words] * 5 + [literals, literals, reading, reading] + [steering or words]

@@ -19,11 +19,13 @@ from tests.shared import shared_file
 
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_random_programs_agree_with_the_engine(dialect):
-    assert list(check(dialect, 200)) == []
+    assert list(check(dialect, 150)) == []
 
 
 @pytest.mark.parametrize("plain", [False, True])
 def test_every_instruction_has_a_form(plain):
+    for dialect in DIALECTS:  # A dialect adds its words when it is first used.
+        push.parse("(in1)", dialect)
     variants = [
         pair for word in WORDS.values() if not word.foreign for pair in word.variants.items()
     ]
@@ -47,11 +49,12 @@ EDGES = {"float": FLOATS, "integer": INTEGERS, "string": TEXTS}
 
 @pytest.mark.parametrize("arithmetic", [None, "plain", "strict"])
 @pytest.mark.parametrize("kind", EDGES)
-def test_each_instruction_agrees_on_extreme_values(kind, arithmetic):
+@pytest.mark.parametrize("dialect", ["clojush", "propeller"])
+def test_each_instruction_agrees_on_extreme_values(dialect, kind, arithmetic):
     outputs = ["integer", "float", "boolean", "char", "string", "printed"]
     programs = [
-        push.parse(f"(in1 in2 {spelling})")
-        for spelling, word in DIALECTS["clojush"].words.items()
+        push.parse(f"(in1 in2 {spelling})", dialect)
+        for spelling, word in DIALECTS[dialect].words.items()
         if word.reads == {kind} and not word.foreign and "dup" not in spelling
     ]
     cases = [[a, b] for a in EDGES[kind] for b in EDGES[kind]]

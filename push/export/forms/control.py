@@ -31,7 +31,7 @@ def _range_call(m: Machine, stack: str, start: int, stop: int, body: Code) -> Co
     return m.new_list([*bounds, m.instruction("EXEC_RANGE"), body])
 
 
-def _toward(start: int, stop: int) -> int:
+def toward(start: int, stop: int) -> int:
     return start + 1 if start < stop else start - 1
 
 
@@ -41,7 +41,7 @@ def do_range(
 ) -> tuple[int, Code | None, Code]:
     if start == stop:
         return start, None, body
-    return start, _range_call(m, stack, m.call(_toward, start, stop), stop, body), body
+    return start, _range_call(m, stack, m.call(toward, start, stop), stop, body), body
 
 
 @form(control.do_count, writes=_RANGE_WORDS)

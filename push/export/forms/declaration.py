@@ -31,6 +31,7 @@ class Form:
     builds: bool = False  # The length limit applies to the result.
     length: Callable[..., int] | None = None  # The length limit applies to this of the operands.
     writes: tuple[int, ...] = ()  # These are the opcodes that it writes into code or runs.
+    spells: tuple[str, ...] = ()  # These are further words that it writes, by their spellings.
     draws_atoms: bool = False  # It can write any enabled instruction into code.
     loop: str | None = None  # It runs its block for each item of a "range" or a "sequence".
 

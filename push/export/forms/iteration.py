@@ -29,11 +29,11 @@ def do_while(m: Machine, block: Code) -> tuple[Code, ...]:
     return block, m.instruction("EXEC_WHILE"), block
 
 
-def _head(items: Any) -> Any:
+def head(items: Any) -> Any:
     return items[0]
 
 
-def _tail(items: Any) -> Any:
+def tail(items: Any) -> Any:
     return items[1:]
 
 
@@ -44,9 +44,9 @@ def iterate(m: Machine, stack: str) -> None:
         return
     items, waiting = m.stacks[stack][-1], m.stacks["exec"]
     if items:
-        if rest := m.call(_tail, items):
+        if rest := m.call(tail, items):
             waiting += m.current, as_code(stack, rest), waiting[-1]
-        m.stacks[target].append(m.call(_head, items))
+        m.stacks[target].append(m.call(head, items))
     else:
         waiting.pop()
     m.stacks[stack].pop()

@@ -6,6 +6,8 @@ from push.export.forms.declaration import form
 from push.export.plain.machine import Machine
 from push.instructions import push_all as declared
 
+TRIMMED = " \t\n\v\f\r\x1c\x1d\x1e\x1f"
+
 
 def element_stack(stack: str) -> str:
     return "char" if stack == "string" else stack.removeprefix("vector_")
@@ -25,7 +27,7 @@ def push_letters(m: Machine) -> None:
 
 def split_words(text: str) -> list[str]:
     """Split a text at its blanks, as Java does."""
-    return re.findall(r"[^ \t-\r]+", text.strip(" \t\n\v\f\r\x1c\x1d\x1e\x1f"))
+    return re.findall(r"[^ \t-\r]+", text.strip(TRIMMED))
 
 
 @form(declared.push_words)

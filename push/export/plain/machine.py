@@ -214,11 +214,26 @@ class Machine:
         if self.fits(stack, growth - (stack == "integer")):
             function(self.stacks[stack], self.stacks["integer"].pop())
 
-    def multiply(self, stack: str, function: Callable[..., None], replaced: int = 0) -> None:
-        """Do as `rearrange` does, with a number of copies that the limits cut down."""
-        kept = self.depth(stack) - (stack == "integer") - replaced
-        room = max(min(self.rules.point_limit, self.capacity(stack)) - kept, 0)
-        function(self.stacks[stack], min(self.stacks["integer"].pop(), room))
+    def room(self, stack: str) -> int:
+        """Return how many more items the depth limit allows."""
+        return self.rules.depth_limit - len(self.stacks[stack])
+
+    def multiply(
+        self,
+        stack: str,
+        function: Callable[..., None],
+        replaced: int = 0,
+        most: float | None = None,
+    ) -> None:
+        """Do as `rearrange` does, with a number of copies that `most` or the limits cut down."""
+        if most is None:
+            kept = self.depth(stack) - (stack == "integer") - replaced
+            most = min(self.rules.point_limit, self.capacity(stack)) - kept
+        function(self.stacks[stack], min(self.stacks["integer"].pop(), max(most, 0)))
+
+    def leading(self, pieces: Any, room: int) -> Any:
+        """Return as many of the first pieces as a stack has room for."""
+        return pieces[:room]
 
     def unpack(self, source: str, target: str, pieces: Any) -> None:
         """Pop one stack, and push pieces on another so that the first is on top."""

@@ -1,6 +1,7 @@
 """Terms are Python expressions, as small trees that can be compared and hashed."""
 
 import ast
+import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -39,7 +40,9 @@ class Operation(NamedTuple):
 
 Term: TypeAlias = Variable | Constant | Operation
 
-_value = lru_cache(maxsize=1024)(ast.literal_eval)
+_value = lru_cache(maxsize=1024)(
+    lambda text: math.inf if text == 'float("inf")' else ast.literal_eval(text)
+)
 
 _PAIRS = {"==": "!=", "<": ">=", ">": "<=", "in": "not in", "is": "is not"}
 OPPOSITES = _PAIRS | {second: first for first, second in _PAIRS.items()}

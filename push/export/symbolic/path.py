@@ -50,7 +50,7 @@ class Irregular(Exception):
 @cache
 def _snap(negligible: float) -> Callable[[float], float]:
     def snap(number: float) -> float:
-        """Clojush turns a tiny result into 0."""
+        """Push turns a tiny result into 0."""
         return number if abs(number) > negligible else 0.0
 
     return snap
@@ -120,7 +120,7 @@ class Path(Machine):
         symbols = [value for value in values if isinstance(value, Symbol)]
         if not symbols:
             return function(*values)
-        is_text = function.__annotations__.get("return") is str
+        is_text = function is str or function.__annotations__.get("return") is str
         return self.compute("string" if is_text else symbols[0].term.stack, function, *values)
 
     def decide(self, test: Term) -> bool:
@@ -164,9 +164,7 @@ class Path(Machine):
         elif is_converted and stack == "boolean" and not action.foreign:
             value = self.compute(stack, "!=", value, 0.0 if action.takes == ("float",) else 0)
         is_whole = is_converted and not action.foreign
-        if stack == "float" and self.rules.negligible_float and action.computes and not is_whole:
-            return self.value_of(stack, operation(_snap(self.rules.negligible_float), value.term))
-        return value
+        return self.limited(stack, value) if action.computes and not is_whole else value
 
     def _steered(self, action: Action, operands: list[Any]) -> Sequence[Any]:
         try:
@@ -186,7 +184,11 @@ class Path(Machine):
         return results
 
     def limited(self, stack: str, value: Any) -> Any:
-        return value if isinstance(value, Symbol) else super().limited(stack, value)
+        if not isinstance(value, Symbol):
+            return super().limited(stack, value)
+        if stack == "float" and self.rules.negligible_float:
+            return self.value_of(stack, operation(_snap(self.rules.negligible_float), value.term))
+        return value
 
     def may_hold(self, value: Any) -> bool:
         if isinstance(value, str | list):
@@ -212,10 +214,18 @@ class Path(Machine):
 
     def fits(self, stack: str, count: int) -> bool:
         """Refuse only what passes the depth limit whatever the inputs are."""
-        if super().fits(stack, count):
-            return True
-        doubtful = sum(item is LOST or is_optional(item) for item in self.stacks[stack])
-        return super().fits(stack, count - doubtful)
+        return super().fits(stack, count) or super().fits(stack, count - self._doubtful(stack))
+
+    def room(self, stack: str) -> int:
+        return super().room(stack) + self._doubtful(stack)
+
+    def _doubtful(self, stack: str) -> int:
+        if stack == "exec":
+            return 0
+        return sum(item is LOST or is_optional(item) for item in self.stacks[stack])
+
+    def leading(self, pieces: Any, room: int) -> Any:
+        return pieces if isinstance(pieces, Symbol) else pieces[:room]
 
     def supplies(self, stacks: Sequence[str]) -> bool:
         for stack in stacks:  # One that surely lacks items spares the tests of the others.
@@ -354,7 +364,13 @@ class Path(Machine):
         self.stacks["integer"][-1] = self._clamped(self.stacks["integer"][-1], highest)
         super().rearrange(stack, function, growth)
 
-    def multiply(self, stack: str, function: Callable[..., None], replaced: int = 0) -> None:
+    def multiply(
+        self,
+        stack: str,
+        function: Callable[..., None],
+        replaced: int = 0,
+        most: float | None = None,
+    ) -> None:
         count = self.stacks["integer"][-1]
         if self._is_open(stack) or (replaced and isinstance(count, Symbol)):
             copies = build(self.facts, max, [term_of(count), constant(0)])
@@ -368,7 +384,7 @@ class Path(Machine):
             self.stacks["integer"][-1] = self._clamped(
                 count, self.depth(stack) - (stack == "integer")
             )
-        super().multiply(stack, function, replaced)
+        super().multiply(stack, function, replaced, most)
         self.attempt.spend(len(self.stacks[stack]) // 10)
 
     def _change_whole(self, stack: str, function: Callable[..., None], growth: Term) -> None:

@@ -184,7 +184,7 @@ class Tracer:
 
     def _for_loop(self, path: Path, action: Action, kind: str) -> list[Path] | None:
         """Write a loop over a range or a sequence. Return None to leave the step to its form."""
-        stack = action.stack or ""
+        stack = action.stack or "exec"
         takes = ("integer", "integer", stack) if kind == "range" else (stack, "exec")
         instruction = path.stacks["exec"].pop()
         try:
