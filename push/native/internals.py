@@ -7,7 +7,8 @@ inlined. We take just its translation to LLVM's language, and leave the rest to 
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from types import CodeType, FunctionType
+from functools import cached_property
+from types import BuiltinFunctionType, CodeType, FunctionType
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -120,11 +121,13 @@ class Translation:
     result: Any = None
     units: list[Unit] = field(default_factory=list)  # It calls these functions of ours.
     libraries: list[Any] = field(default_factory=list)  # It calls these, which Numba compiled.
+    _counts: bool = False  # It counts references or allocates, and so calls Numba's runtime.
 
     def create_ir_module(self, name: str) -> Any:
         return cpu_target.target_context.create_module(name)
 
     def add_ir_module(self, module: Any) -> None:
+        self._counts |= any(name.startswith(("NRT_", "nrt_")) for name in module.globals)
         parsed = llvm.parse_assembly(cgutils.normalize_ir_text(str(module)))
         if self.module is None:
             self.module = parsed
@@ -143,9 +146,7 @@ class Translation:
 
     def library_modules(self) -> list[Any]:
         """Return copies of the code that this function calls and that Numba compiled."""
-        functions = self.module.functions
-        counts = any(each.name.startswith(("NRT_", "nrt_")) for each in functions)
-        needed = [each for each in self.libraries if counts or each is not rtsys.library]
+        needed = [each for each in self.libraries if self._counts or each is not rtsys.library]
         return [library._get_module_for_linking().clone() for library in needed]
 
     @property
@@ -169,6 +170,7 @@ def translate(dispatcher: Any, arguments: Types, symbol: str) -> Translation:
     with dispatcher._compiling_counter, ConfigStack().enter(flags.copy()):
         if _is_plain(function) and not dispatcher.operators:
             state.typingctx = _remembering
+            state.targetctx = state.targetctx.subtarget(typing_context=_remembering)
             for step in _PLAIN_PASSES:
                 step.run_pass(state)
         else:
@@ -251,11 +253,36 @@ class _PruneBranches:
             analysis.dead_branch_prune(state.func_ir, state.args)
 
 
+class _RememberingOperator(types.Function):
+    """The type of an operator, which tries its many forms once for each list of simple types."""
+
+    @cached_property
+    def _signatures(self) -> dict[Any, Any]:
+        return {}
+
+    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+        if kws or not all(isinstance(kind, _SIMPLE_TYPES) for kind in args):
+            return super().get_call_type(cpu_target.typing_context, args, kws)
+        key = tuple(args)
+        if key not in self._signatures:
+            self._signatures[key] = super().get_call_type(cpu_target.typing_context, args, kws)
+        return self._signatures[key]
+
+
 class _RememberingContext:
     """Numba's typing context, which here works out the type of `a + b` and the like only once."""
 
     def __init__(self) -> None:
         self._signatures: dict[Any, Any] = {}
+        self._operators: dict[Any, Any] = {}
+
+    def resolve_value_type(self, value: Any) -> Any:
+        resolve = cpu_target.typing_context.resolve_value_type
+        if not isinstance(value, BuiltinFunctionType) or value.__module__ != "_operator":
+            return resolve(value)
+        if value not in self._operators:
+            self._operators[value] = _RememberingOperator(resolve(value).templates)
+        return self._operators[value]
 
     def __getattr__(self, name: str) -> Any:
         return getattr(cpu_target.typing_context, name)
@@ -361,6 +388,12 @@ def prepare_environments(names: Sequence[str]) -> None:
 def target_machine() -> Any:
     """Return LLVM's description of this processor, as Numba's settings leave it."""
     return cpu_target.target_context.codegen()._tm
+
+
+def free(passes: Any) -> None:
+    """Free one of LLVM's pass managers, which llvmlite's own `close` leaves in memory."""
+    llvm.newpassmanagers.NewPassManager._dispose(passes)
+    passes.detach()
 
 
 def processor() -> Any:

@@ -25,12 +25,12 @@ def link(translation: Translation, symbol: str, arguments: internals.Types) -> U
         module.link_in(llvm.parse_bitcode(unit.bitcode))
     inliner = llvm.create_new_module_pass_manager()
     inliner.add_always_inliner_pass()
-    inliner.run(module, _pass_builder())
+    _run(inliner, module, _pass_builder())
     function = module.get_function(symbol)
     _tidy(function)
     sweeper = llvm.create_new_module_pass_manager()
     sweeper.add_global_dead_code_eliminate_pass()
-    sweeper.run(module, _pass_builder())
+    _run(sweeper, module, _pass_builder())
     function.linkage = "linkonce_odr"  # Many of a kernel's helpers may bring a copy.
     needs_set_up = translation.needs_set_up
     portable = not needs_set_up and not _local_variables(module)
@@ -48,7 +48,7 @@ def _with_libraries(translation: Translation) -> Any:
     for library in translation.library_modules():
         defined |= {each.name for each in library.functions if not each.is_declaration}
         module.link_in(library)
-    for function in module.functions:
+    for function in module.functions if defined else ():
         if function.name in defined:
             function.linkage = "internal"
     for variable in _local_variables(module):
@@ -65,7 +65,7 @@ def _tidy(function: Any) -> None:
     passes.add_sccp_pass()
     passes.add_simplify_cfg_pass()
     passes.add_aggressive_dce_pass()
-    passes.run(function, _pass_builder())
+    _run(passes, function, _pass_builder())
 
 
 def machine_code(unit: Unit, wrapper: tuple[Translation, list[Any]] | None) -> MachineCode:
@@ -78,7 +78,7 @@ def machine_code(unit: Unit, wrapper: tuple[Translation, list[Any]] | None) -> M
     passes = builder.getModulePassManager()
     if config.BOUNDSCHECK:
         passes.add_refprune_pass()
-    passes.run(module, builder)
+    _run(passes, module, builder)
     local_variables = [variable.name for variable in _local_variables(module)]
     objects: list[Any] = []
     if wrapper:
@@ -90,6 +90,11 @@ def machine_code(unit: Unit, wrapper: tuple[Translation, list[Any]] | None) -> M
     needs_runtime = any("NRT_" in each.name for each in module.functions if each.is_declaration)
     object_code = internals.target_machine().emit_object(module)
     return MachineCode(object_code, needs_runtime, objects, local_variables)
+
+
+def _run(passes: Any, code: Any, builder: Any) -> None:
+    passes.run(code, builder)
+    internals.free(passes)
 
 
 def _pass_builder() -> Any:
