@@ -1,1 +1,1 @@
-"""Constraints: as users give them, as mutation sets, and as files."""
+"""This package reads constraints, turns them into mutation sets, and writes those as files."""

@@ -1,4 +1,4 @@
-"""Rules, applied to a language: what each slot allows, with what weight, and the labels' types."""
+"""This module applies rules to a language, to find each slot's labels, weights and types."""
 
 import math
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _UNTYPED = ""
 
 
 class Instance(NamedTuple):
-    """One signature of a label. A terminal has exactly one."""
+    """This is one signature of a label. A terminal has exactly one."""
 
     label: int
     arguments: tuple[str, ...]
@@ -30,10 +30,11 @@ def _once(numbers: list[int]) -> list[int]:
 
 
 class NormalForm:
-    """Janikow's normal form: per-slot lists that say all that the T and F specs did."""
+    """This is Janikow's normal form, in which a list for each slot replaces the T and F specs."""
 
     def __init__(self, constraints: Constraints, language: Language) -> None:
         self._constraints, self.language = constraints, language
+        self._function_names = language.labels[: len(language.functions)]
         self.slots = ["root"]
         self.first_slot: list[int] = []  # for each label
         for name, arity in zip(language.labels, language.arities, strict=True):
@@ -141,8 +142,7 @@ class NormalForm:
         return self._find("label", words, self.language.labels)
 
     def _functions(self, words: Words | None) -> list[int]:
-        names = self.language.labels[: len(self.language.functions)]
-        return _once(self._find("function", words, names))
+        return _once(self._find("function", words, self._function_names))
 
     def _type(self, word: str) -> str:
         if word == "*":
@@ -150,7 +150,7 @@ class NormalForm:
         return self.types[self._find("type", (word,), self.types)[0]]
 
     def _find(self, what: str, words: Words | None, names: Sequence[str]) -> list[int]:
-        """Letter case matters only where it tells two names apart."""
+        """Return the words' numbers. Letter case matters only where it tells two names apart."""
         if what not in self._numbers:
             self._numbers[what] = {name: number for number, name in enumerate(names)}
         numbers = self._numbers[what]

@@ -1,4 +1,4 @@
-"""Constraints as given: a list of rules, from an interface file or from Python."""
+"""This module turns constraints, from an interface file or from Python, into a list of rules."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -16,7 +16,7 @@ Words = tuple[str, ...]
 
 
 class Rule(NamedTuple):
-    """One line of an interface file. Words are as written: maybe quoted, and `*` for all."""
+    """This is one line of an interface file. Its words may be quoted, and `*` stands for all."""
 
     kind: str  # a rule's name in grammar/constraints.lark
     functions: Words | None = None  # None is the root
@@ -27,7 +27,7 @@ class Rule(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Constraints:
-    """Which labels may stand where, how likely each is, and their types.
+    """Constraints say which labels may stand where, how likely each is, and what types they have.
 
     A slot is `"root"`, or a function with arguments counted from 0: `"if[0]"`, `"and or[*]"`.
     A slot that `allow` does not mention takes any label, and `deny` wins over `allow`.
@@ -63,7 +63,7 @@ class Constraints:
         ]
 
     def fault(self, problem: object, word: str) -> PushError:
-        """An error about a word, with its line if it came from a file."""
+        """Make an error about a word, with its line if it came from a file."""
         position = getattr(word, "start_pos", None)
         if self.text is None or position is None:
             return PushError(str(problem))
@@ -82,7 +82,7 @@ class Constraints:
 
 
 def as_constraints(name: str, given: Any) -> Constraints:
-    """From a `Constraints`, a dictionary of its fields, an interface file's path, or its text."""
+    """Accept a `Constraints`, a dictionary of its fields, or an interface file's path or text."""
     if isinstance(given, Constraints):
         return given
     if isinstance(given, Mapping):
@@ -98,7 +98,7 @@ def as_constraints(name: str, given: Any) -> Constraints:
 
 
 def loaded(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """With a constraints file read, so that a run folder or a cluster has its text."""
+    """Return the settings with any constraints file read, so that they hold its text."""
     given = settings.get("constraints")
     read = {} if given is None else {"constraints": as_constraints("constraints", given)}
     return {**settings, **read}

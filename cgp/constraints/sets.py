@@ -1,4 +1,4 @@
-"""Mutation sets: the normal form, narrowed by type, less all that no finite tree can use.
+"""Mutation sets are the normal form, narrowed by type, less all that no finite tree can use.
 
 A *slot* is an argument of a function, or the root. A *place* is an argument of one instance of a
 function, or the root: a slot together with a type. In a run, a node's `op` is an instance.
@@ -23,8 +23,13 @@ _MOST_CAUSES = 12
 _LIST_THEM = ". In FTSPEC every slot starts empty; `T_ROOT = *` and `T_(*)[*] = *` allow all labels"
 
 
+def _pairs(table: Mask) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Return what `np.nonzero` does. This is much quicker on a table that is mostly false."""
+    return np.divmod(np.flatnonzero(table), table.shape[1])
+
+
 class MutationSets:
-    """What may stand where. `allowed` is by slot and label, and `fits` by place and instance."""
+    """`allowed` says which labels suit each slot, and `fits` which instances suit each place."""
 
     def __init__(self, constraints: Constraints, language: Language) -> None:
         form = NormalForm(constraints, language)
@@ -41,31 +46,34 @@ class MutationSets:
         self._owner = np.repeat(np.arange(len(self.instances)), self.arity)  # of places 1 and up
         codes = {name: code for code, name in enumerate([form.root_type, *form.types])}
         results = np.array([codes[instance.result] for instance in self.instances])
-        typed = np.array([codes[name] for name in self.place_types])[:, None] == results
-        given = self.by_place(form.allowed) & typed
+        returns = np.arange(1 + len(form.types))[:, None] == results  # [type, instance]
+        given = self.by_place(form.allowed)
+        given &= returns[[codes[name] for name in self.place_types]]
         unlisted = Rule("allow") in constraints.rules and not form.allowed.any(axis=1).all()
         self.fits, self.removed = self._useful(given, "the constraints", _LIST_THEM * unlisted)
         self.allowed = np.zeros_like(form.allowed)
-        places, instances = np.nonzero(self.fits)
+        places, instances = _pairs(self.fits)
         self.allowed[self.slot[places], self.label[instances]] = True
-        self.weights: Weights = form.weights * self.allowed
-        self._useful(self.live(self.weights), "the weights above 0")
+        self.weights: Weights = np.zeros(form.weights.shape)
+        self.weights[self.allowed] = weights = form.weights[self.allowed]
+        if not weights.all():
+            self._useful(self.live(self.weights), "the weights above 0")
 
     def by_place(self, table: NDArray[Any]) -> NDArray[Any]:
-        """A table of slots and labels, spread over places and instances."""
-        return table[self.slot][:, self.label]
+        """Spread a table of slots and labels over places and instances."""
+        return table.take(self.label, axis=1)[self.slot]
 
     def live(self, weights: Weights) -> Mask:
-        """What fits and can be drawn. A label of weight 0 is dormant: valid, but never drawn."""
+        """Return what fits and can be drawn. A label of weight 0 is valid, but is never drawn."""
         return self.fits & self.by_place(weights > 0)
 
     def least_sizes(self, fits: Mask) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """The fewest nodes in a tree, as [height limit, instance] and [height limit, place].
+        """Return the fewest nodes in a tree, by [height limit, instance] and [height limit, place].
 
-        Infinite where there is no such tree. The last row holds for every greater height too.
+        It is infinite where there is no such tree. The last row holds for every greater height too.
         """
         by_instance, by_place = [np.where(self.arity == 0, 1.0, np.inf)], []
-        places, instances = np.nonzero(fits)
+        places, instances = _pairs(fits)
         while True:
             by_place.append(np.full(len(fits), np.inf))
             np.minimum.at(by_place[-1], places, by_instance[-1][instances])
@@ -75,7 +83,7 @@ class MutationSets:
             by_instance.append(taller)
 
     def shares(self, weights: Weights) -> dict[str, dict[str, float]]:
-        """For each slot in use, its labels' weights, scaled to add up to 1."""
+        """Return, for each slot in use, its labels' weights, scaled to add up to 1."""
         labels = np.array(self.language.labels, object)
         return {
             name: dict(zip(labels[allowed], (row[allowed] / row.sum()).tolist(), strict=True))
@@ -93,17 +101,21 @@ class MutationSets:
         return self.slots[self.slot[place]] + kind
 
     def _useful(self, fits: Mask, source: str, advice: str = "") -> tuple[Mask, dict[str, str]]:
-        """What some finite tree can use, and the reason for each instance that none can."""
+        """Return what some finite tree can use, and the reason for each instance that none can."""
         finite, fillable = (np.isfinite(table[-1]) for table in self.least_sizes(fits))
         if not fillable[ROOT]:
             causes = self._why(ROOT, fits, fillable)
             raise PushError(f"{source} admit no finite tree: {causes}{advice}")
-        useful, reached = fits & finite, np.arange(len(fits)) == ROOT
-        used, fresh = np.zeros_like(finite), reached
-        while fresh.any():
-            used |= useful[fresh].any(axis=0)
-            fresh = np.append(True, used[self._owner]) & ~reached
-            reached = reached | fresh
+        useful = np.zeros(fits.shape, bool)
+        used = np.zeros_like(finite)
+        waiting = [ROOT]
+        while waiting:
+            place = waiting.pop()
+            useful[place] = fits[place] & finite
+            for instance in (useful[place] > used).nonzero()[0].tolist():
+                used[instance] = True
+                first = self.first_place[instance]
+                waiting += range(first, first + self.arity[instance])
         removed = {}
         for instance in np.flatnonzero(~used).tolist():
             reason = "no slot that the root leads to allows it"
@@ -111,14 +123,14 @@ class MutationSets:
                 cause = self._why(self._blocked(instance, fillable), fits, fillable)
                 reason = f"useless, as {cause}"
             removed[self.instance_name(instance)] = reason
-        return useful & reached[:, None], removed
+        return useful, removed
 
     def _why(self, place: int, fits: Mask, fillable: Mask) -> str:
         causes = [*islice(self._causes(place, fits, fillable), _MOST_CAUSES + 1)]
         return "; ".join(causes[:_MOST_CAUSES] + ["and so on"] * (len(causes) > _MOST_CAUSES))
 
     def _causes(self, place: int, fits: Mask, fillable: Mask) -> Iterator[str]:
-        """Why no finite tree fits a place: a chain that ends at an empty slot or in a circle."""
+        """Yield why no finite tree fits a place, in a chain that ends at an empty slot or loops."""
         seen = set()
         while place not in seen:
             seen.add(place)

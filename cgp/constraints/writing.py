@@ -1,4 +1,4 @@
-"""Mutation sets as text: an interface file that loads again, and an account for people."""
+"""This module writes mutation sets as an interface file, or as an account for people to read."""
 
 from collections.abc import Iterable, Iterator
 
@@ -12,7 +12,7 @@ FORMAT = "# Constraints in CGP 2.1's interface format."
 
 
 def interface_file(sets: MutationSets, weights: Weights) -> str:
-    """The file that compiles to these sets, with these weights."""
+    """Return the file that compiles to these sets, with these weights."""
     labels = [quoted(name) for name in sets.language.labels]
     arities = zip(labels, sets.language.arities, strict=True)
     slots = ["ROOT", *(f"({name})[{index}]" for name, arity in arities for index in range(arity))]
@@ -45,7 +45,7 @@ def _listed(names: Iterable[str]) -> str:
 
 
 def members(sets: MutationSets) -> dict[str, dict[str, float]]:
-    """Each mutation set in use, by slot and type, with its labels' weights."""
+    """Return each mutation set in use, by slot and type, with its labels' weights."""
     return {
         sets.place_name(place): {
             sets.language.labels[label]: float(sets.weights[sets.slot[place], label])
@@ -57,7 +57,7 @@ def members(sets: MutationSets) -> dict[str, dict[str, float]]:
 
 
 def weights_table(slots: dict[str, dict[str, float]], zeros: bool = False) -> str:
-    """A line for each slot. Each label has its weight, unless that is 1."""
+    """Write a line for each slot. Each label has its weight, unless that is 1."""
     lines, width = [], max(map(len, slots))
     for slot, weights in slots.items():
         shown = {name: weight for name, weight in weights.items() if weight or zeros}
@@ -67,7 +67,7 @@ def weights_table(slots: dict[str, dict[str, float]], zeros: bool = False) -> st
 
 
 def account(sets: MutationSets) -> str:
-    """The sets, and what was removed and why."""
+    """Describe the sets, and say what was removed and why."""
     lines = ["Mutation sets:", weights_table(members(sets), zeros=True)]
     lines.append("Removed:" if sets.removed else "Nothing was removed.")
     return "\n".join(lines + [f"  {name}: {reason}" for name, reason in sets.removed.items()])

@@ -1,11 +1,17 @@
+import functools
+import math
+from decimal import Decimal
+
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 import cgp
 from cgp import Constraints
 from cgp.constraints.sets import MutationSets
 from cgp.constraints.writing import interface_file, members
+from cgp.operators.counting import ONE, REST, count_trees
 from cgp.problems import problem_named
 from push import PushError
 from tests.cgp_tests.specs import PROBLEM, as_file, in_python, specs
@@ -25,6 +31,45 @@ def test_python_a_file_and_the_saved_file_give_the_same_sets(spec):
     sets = MutationSets(in_python(spec), PROBLEM.language)
     for text in as_file(spec), interface_file(sets, sets.weights):
         assert members(MutationSets(Constraints(text=text), PROBLEM.language)) == members(sets)
+
+
+@settings(max_examples=30, deadline=None)
+@given(specs(), st.sampled_from([0, 100]))
+def test_the_chances_of_each_size_are_those_that_decimals_give(spec, powers_of_ten):
+    assume(spec.smallest(20) < np.inf)
+    sets = MutationSets(in_python(spec), PROBLEM.language)
+    odds = sets.fits * 10.0 ** -np.random.default_rng(0).uniform(0, powers_of_ten, sets.fits.shape)
+
+    @functools.cache
+    def one(place, size):
+        total = sum(map(Decimal, odds[place]))
+        options = zip(map(Decimal, odds[place]), sets.first_place, sets.arity, strict=True)
+        return sum(w / total * rest(at, at + arity, size - 1) for w, at, arity in options if w)
+
+    @functools.cache
+    def rest(place, end, size):
+        if place == end:
+            return int(size == 0)
+        return sum(one(place, n) * rest(place + 1, end, size - n) for n in range(1, size + 1))
+
+    def logarithms(chance, *arguments):
+        return [-math.inf, *(float(Decimal(chance(*arguments, n)).ln()) for n in range(1, 13))]
+
+    counts = count_trees(sets, odds, 12)
+    for first, arity in [(0, 1), *zip(sets.first_place, sets.arity, strict=True)]:
+        for place in range(first, first + arity):
+            assert counts[ONE, place] == pytest.approx(logarithms(one, place))
+            assert counts[REST, place] == pytest.approx(logarithms(rest, place, first + arity))
+
+
+def test_the_chances_of_large_binary_trees_follow_catalans_numbers():
+    language = cgp.Problem([1.0], [1.0], ["x"], "add", constants=None).language
+    counts = count_trees(MutationSets(Constraints(), language), np.array([[1.0, 99.0]] * 3), 3000)
+    for pairs in 0, 32, 700, 1499:
+        trees = math.comb(2 * pairs, pairs) // (pairs + 1)
+        expected = math.log(trees) + pairs * math.log(0.01) + (pairs + 1) * math.log(0.99)
+        assert counts[ONE, 0, 2 * pairs + 1] == pytest.approx(expected, rel=1e-12)
+    assert (counts[ONE, 0, ::2] == -np.inf).all()
 
 
 def test_an_f_spec_of_a_function_names_its_callers():
