@@ -161,10 +161,13 @@ def check(dialect, count, tally=None, first=0):
 
 if __name__ == "__main__":
     failures = 0
-    for name in sys.argv[2:] or DIALECTS:
-        forms = Counter()
-        for description in check(name, int(sys.argv[1]), forms):
-            failures += 1
-            print(description, flush=True)
-        print(f"{name}: {dict(forms.most_common())}; {failures} disagreements so far", flush=True)
+    forms = {name: Counter() for name in sys.argv[2:] or DIALECTS}
+    for done in range(0, int(sys.argv[1]), 1000):
+        for name, tally in forms.items():
+            for description in check(
+                name, min(1000, int(sys.argv[1]) - done), tally, done // BATCH
+            ):
+                failures += 1
+                print(description)
+            print(f"{tally.total()} of {name}, {failures} wrong in all: {dict(tally)}", flush=True)
     sys.exit(bool(failures))

@@ -27,16 +27,21 @@ def shape(item: Any, keeps_constants: bool = False) -> Any:
     return tuple([(word, "" if isinstance(v, Symbol) else repr(v)) for word, v in item])
 
 
-def _control_stacks(path: Path) -> list[str]:
-    return ["exec", "type", *(stack for stack in CODE_STACKS if stack in path.attempt.plan.apart)]
+def _control_items(path: Path) -> list[list[Any]]:
+    names = ["exec", "type", *(stack for stack in CODE_STACKS if stack in path.attempt.plan.apart)]
+    return [*(path.stacks[name] for name in names), [*path.bindings.values()]]
+
+
+def _modes(path: Path) -> tuple[Any, ...]:
+    return *path.bindings, path.quoting, path.quoting_name
 
 
 def control(path: Path, keeps_constants: bool = False) -> Any:
     """Return all that decides which instructions a path will run, apart from its data."""
-    stacks = [path.stacks[stack] for stack in _control_stacks(path)] + [[*path.bindings.values()]]
+    stacks = _control_items(path)
     path.attempt.spend(sum(len(item) for item in stacks[0] if type(item) is tuple) // 40)
     shapes = [tuple([shape(item, keeps_constants) for item in items]) for items in stacks]
-    return *shapes, *path.bindings, path.quoting, path.quoting_name
+    return *shapes, _modes(path)
 
 
 def can_join(paths: Sequence[Path]) -> bool:
@@ -46,7 +51,18 @@ def can_join(paths: Sequence[Path]) -> bool:
     for stack in ("exec", *first.attempt.plan.apart):
         if any(len(path.stacks[stack]) != len(first.stacks[stack]) for path in others):
             return False
-    return not others or len({control(path) for path in paths}) == 1
+    return all(_is_alike(first, path) for path in others)
+
+
+def _is_alike(one: Path, other: Path) -> bool:
+    """Tell whether two paths have the same `control`, which is quicker than finding it."""
+    if _modes(one) != _modes(other):
+        return False
+    for mine, theirs in zip(_control_items(one), _control_items(other), strict=True):
+        pairs = zip(reversed(mine), reversed(theirs), strict=True)
+        if len(mine) != len(theirs) or any(a is not b and shape(a) != shape(b) for a, b in pairs):
+            return False
+    return True
 
 
 class Join:

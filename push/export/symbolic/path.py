@@ -4,6 +4,7 @@ A stack's items are its known top. Beneath them is nothing, or `LOST`, or an exp
 """
 
 import copy
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -82,7 +83,7 @@ class Path(Machine):
         other.computed = {**self.computed}
         other.sizes = {**self.sizes}
         other.visits = {**self.visits}
-        self.attempt.spend(1 + (sum(map(len, self.stacks.values())) + len(self.computed)) // 100)
+        self.attempt.spend(3 + (sum(map(len, self.stacks.values())) + len(self.computed)) // 50)
         return other
 
     def step(self) -> None:
@@ -204,8 +205,8 @@ class Path(Machine):
         return self._clamped(self.compute("integer", abs, index) % count, count - 1)
 
     def _clamped(self, number: Any, highest: int) -> int:
-        """Fork once for each value from 0 to `highest` that a number may be clamped to."""
-        return next((value for value in range(highest) if number <= value), highest)
+        """Fork until a number is known, once it is clamped to the range from 0 to `highest`."""
+        return bisect_left(range(max(highest, 0)), True, key=lambda value: bool(number <= value))
 
     def random_keys(self) -> tuple[int, int, int]:
         raise Unknowable("it draws random values", will_succeed=True)

@@ -50,7 +50,7 @@ def best_residual(task: Task, inputs: Sequence[Variable]) -> Residual:
         plan = Plan(budget, apart=frozenset(CODE_STACKS))
         with suppress(GiveUp):
             best = _follow(task, inputs, plan)
-    spare = budget - plan.budget + _BUDGET_TO_IMPROVE
+    spare = min(budget - plan.budget + _BUDGET_TO_IMPROVE, budget // 3)
     others = [(True, plan.apart)] if plan.met_known_loop else []
     if best and plan.blurred & _TESTED_STACKS and len(best.block) > 1:
         others.append((False, plan.apart | (plan.blurred & _TESTED_STACKS)))
