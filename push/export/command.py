@@ -1,6 +1,7 @@
 """The `push export` command. It imports the engine itself, so that `--help` is quick."""
 
 import importlib
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -77,18 +78,23 @@ def export(
         keywords["names"] = [name or f"in{at}" for at, (name, _, _) in enumerate(named, 1)]
     if outputs:
         keywords["output"] = outputs
-    if "inputs" not in keywords and _reads_inputs(saved.program):
-        raise PushError("the program reads inputs, so give each one's type, as in --input integer")
+    if "inputs" not in keywords:
+        _check_needs_no_inputs(saved)
     module, _, name = FORMATS[to].partition(":")
     print(getattr(importlib.import_module(module), name)(saved.program, **keywords).rstrip("\n"))
 
 
-def _reads_inputs(program: Any) -> bool:
+def _check_needs_no_inputs(saved: Any) -> None:
     from push.dialects import dialect_named
 
-    return not {*program.nodes["op"].tolist()}.isdisjoint(
-        dialect_named(program.dialect).input_opcodes()
-    )
+    dialect = dialect_named(saved.program.dialect)
+    advice = "give each one's type, as in --input integer"
+    if {*saved.program.nodes["op"].tolist()} & {*dialect.input_opcodes()}:
+        raise PushError(f"the program reads inputs, so {advice}")
+    if dialect.options(**saved.options).push_inputs:
+        print(
+            f"note: this export takes no inputs. If the program has any, {advice}.", file=sys.stderr
+        )
 
 
 def saved_keywords(options: dict[str, Any], extras: dict[str, Any]) -> dict[str, Any]:

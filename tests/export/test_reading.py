@@ -123,8 +123,12 @@ def test_the_exact_form_says_why(program, keywords, reason):
 
 
 def test_a_program_that_would_blow_up_still_exports():
-    choices = " ".join(f"in1 {n} integer_lt exec_if (exec_dup) (exec_swap)" for n in range(60))
-    assert export(f"({choices} in1)", ["integer"]).reason
+    repeated = "(0 " + "exec_dup (" * 40 + "in1 integer_add" + ")" * 41
+    done = export(repeated, ["integer"], step_limit=20_000)
+    assert "too long" in done.reason
+    assert (
+        function(done.source)(3) == push.run(repeated, [3], step_limit=20_000).stacks["integer"][-1]
+    )
     doubling = "(in1 " + "float_dup float_sin float_add " * 200 + ")"
     done = export(doubling, ["float"], "float", arithmetic="plain")
     assert done.reason is None and done.expression() is None

@@ -59,7 +59,7 @@ def _print_freely(m: Machine, printer: Callable[..., None], item: Any) -> None:
 
 @form(propeller_io.print_value)
 def print_value(m: Machine, stack: str, a: Any) -> None:
-    writer = {"integer": str, "float": float_text}.get(stack, literal_text)
+    writer: Any = {"integer": str, "float": float_text}.get(stack, literal_text)
     _print_freely(m, print_text, a if stack in ("char", "string") else m.call(writer, a))
 
 

@@ -29,6 +29,7 @@ from push.export.residual.terms import (
 )
 
 _ONE = constant(1)
+_LONGEST_ELSE = 10  # More statements than this follow a `continue`, and are not indented.
 
 
 def tidied(block: Block) -> Block:
@@ -93,7 +94,9 @@ def _polished(block: Block, ends_round: bool) -> Block:
                 test, term = (test, one) if other is target else (negated(test), other)
                 done.append(If(_as_test(test), [Assign(term, target)]))
             case If(test, then, []) if (
-                ends_round and then[-1:] == [Jump("continue")] and block[at + 1 :]
+                ends_round
+                and then[-1:] == [Jump("continue")]
+                and 1 < len(block) - at < _LONGEST_ELSE
             ):
                 return done + _polished([If(test, then, block[at + 1 :])], True)
             case If(test, [Jump("return", one)], []) if _is_choice(test, one, block[at + 1 :]):

@@ -10,7 +10,8 @@ from typing import Any
 from push.export.plain.code import Code
 from push.export.residual.statements import Assign
 from push.export.residual.terms import Variable
-from push.export.symbolic.path import CODE_STACKS, Path
+from push.export.symbolic.computing import CODE_STACKS
+from push.export.symbolic.path import Path
 from push.export.symbolic.values import LOST, Opaque, Symbol, is_optional, term_of
 from push.language.opcodes import DATA, STACK_NAMES
 

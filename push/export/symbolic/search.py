@@ -10,7 +10,7 @@ from push.export.residual.terms import Constant, Variable, operands, parts, widt
 from push.export.residual.tidying import tidied
 from push.export.rules import Task
 from push.export.symbolic.attempt import Attempt, Plan, Restart
-from push.export.symbolic.path import CODE_STACKS
+from push.export.symbolic.computing import CODE_STACKS
 from push.export.symbolic.tracing import Tracer
 from push.export.symbolic.values import UNKNOWN, GiveUp, NeedsStepLimit
 
