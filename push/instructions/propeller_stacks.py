@@ -50,6 +50,7 @@ def yank_dup(m: Machine, stack: Stack) -> None:
 @instruction(effect="i:INTEGER -> {own}", reads=(OWN, INTEGER), writes=(OWN,))
 def deep_dup(m: Machine, stack: Stack) -> None:
     """Copy item i to the top. The bottom is 0, and i is clamped to the stack."""
+    whole_depth(m, stack)  # Counting from the bottom needs an entry for each of EXEC's items.
     at = pop_index(m, stack, 0)
     if at >= 0:
         offer(m, peek(m, stack, at), stack)

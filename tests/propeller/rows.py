@@ -78,6 +78,7 @@ false true :exec_y (1 :exec_if () :exec_pop) | integer: 1 1
 1 :exec_yank 4 5 1 :exec_yank_dup 6 7 | integer: 5 4 7 6 7
 9 :exec_shove 4 5 6 | integer: 5 4 6
 0 :exec_deep_dup 4 5 | integer: 5 4 5
+1 :exec_deep_dup 4 5 6 7 8 | integer: 7 4 5 6 7 8
 :exec_eq (1 "a") (1 "a") :exec_stack_depth :exec_empty | boolean: true true; integer: 1
 :code_stack_depth :code_empty :code_append :code_dup :code_eq :code_flush :code_pop :code_print :code_rot :code_swap | integer: 0; boolean: true
 1 :code_dup_times :code_shove :code_yank :code_yank_dup :code_deep_dup :code_dup_items 2 | integer: 2
