@@ -42,7 +42,7 @@ class TreeObjective(Objective):
         if rows is not None:
             return self._problem.evaluator(self._labels, largest, rows)
         known: Evaluator | None = getattr(self._thread, "evaluator", None)
-        if known is None or len(known.stack) < largest:
+        if known is None or len(known.values) < largest:
             known = self._thread.evaluator = self._problem.evaluator(self._labels, 2 * largest)
         return known
 

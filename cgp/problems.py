@@ -157,6 +157,7 @@ class Problem:
             cases,
             METRICS.index("misses" if self.language.boolean else metric),
             max_size,
+            max_size,
         )
 
     def fitted(self, tree: Tree) -> Tree:

@@ -36,10 +36,15 @@ def spin_wheel(plan: Plan, scratch: Scratch) -> int:
 
 @inline
 def graft_by_class(plan: Plan, tables: Tables, scratch: Scratch) -> int:
-    """Choose an internal node nine times in ten and else a leaf, unless that class has no
-    weight.
-    """
+    """Choose an internal node nine times in ten and else a leaf, unless none of those fits."""
     internal = uniform(plan) < tree.INTERNAL_RATE
+    nodes, heaviest = donor(plan), pointer(tables.heaviest)[tables.slot[plan.place]]
+    for _ in range(tree.QUICK_TRIES if heaviest else 0):  # rejection sampling has the wheel's odds
+        draw = uniform(plan) * tree.size(nodes, 0)
+        point = int(draw)
+        is_kept = (draw - point) * heaviest < _weight(plan, tables, point)
+        if is_kept & ((tree.size(nodes, point) > 1) == internal):
+            return point
     for _ in range(2):
         if fill_wheel(plan, tables, scratch, 1 + internal, tables.max_size if internal else 1):
             return spin_wheel(plan, scratch)

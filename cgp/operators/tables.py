@@ -25,6 +25,7 @@ class Tables(NamedTuple):
     functions: int  # the number of instances that are functions, which come first
     slot: NDArray[np.int64]  # of each place
     weights: Weights
+    heaviest: NDArray[np.float64]  # [slot]: its largest weight, or 0 if each child changes that
     fits: NDArray[np.float64]  # [place, instance]: 1 or 0
     share: NDArray[np.float64]  # [place, instance]: its part of its label's weight, in growth
     least: NDArray[np.float64]  # [height limit, instance]: the size of its smallest tree
@@ -60,6 +61,7 @@ def new_tables(sets: MutationSets, weights: Weights, settings: GrowthSettings) -
         functions=int(np.count_nonzero(sets.arity)),
         slot=sets.slot,
         weights=weights,
+        heaviest=weights.max(axis=1) * (not settings.weights_change_with_each_child),
         fits=np.ascontiguousarray(sets.fits, float),
         share=np.ascontiguousarray(share),
         least=least,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cgp.trees.functions import Function
+from cgp.trees.functions import MAX_ARITY, Function
 from cgp.trees.gates import GATE, gate_for, run_gate
 from cgp.trees.language import Language
 from cgp.trees.lifting import LANES, floats, kernel_address, words
@@ -21,8 +21,9 @@ BLOCK = 8 * LANES
 METRICS = ("absolute", "squared", "scaled", "misses")
 ABSOLUTE, SQUARED, SCALED, MISSES = range(4)
 
-# What a node's `op` does. The address is a kernel's or an input's; a gate or a constant has none.
-_STEP = np.dtype([("arity", np.int64), ("address", np.int64), *GATE], align=True)
+# What a node's `op` does. `column` is an input's address, and `kernel` that of a function which is
+# not a gate. A constant has neither.
+_STEP = np.dtype([(name, np.int64) for name in ("arity", "column", "kernel", *GATE)], align=True)
 _NO_GATE = (0,) * len(GATE)
 
 
@@ -30,8 +31,10 @@ class Evaluator(NamedTuple):
     """One thread's means of evaluating trees. Kernels take the whole tuple."""
 
     steps: NDArray[np.void]
-    stack: NDArray[np.int64]  # the address of each pending value
-    scratch: int  # the address of a block for each level of the stack
+    values: NDArray[np.int64]  # for each node of a tree, the address of its values
+    work: NDArray[np.int64]  # the nodes that have values to compute
+    arguments: int  # the address of room for the addresses of one call's arguments
+    scratch: int  # the address of a block for each value that is pending
     wanted: int  # the address of the outputs
     tolerances: int  # the address of how far each numeric answer may be off
     answers: int  # the address of room for one tree's whole column of answers
@@ -61,26 +64,29 @@ def new_evaluator(
     columns: NDArray[np.int64],
     cases: int,
     metric: int,
+    size: int,
     levels: int,
 ) -> Evaluator:
     """An evaluator for trees in which op i has label `labels[i]`.
 
-    At most `levels` values may be pending. The columns are the inputs, and then, if trees are to be
-    scored, the outputs and a numeric problem's tolerances.
+    A tree may have `size` nodes, and `levels` values pending at once. The columns are the inputs,
+    and then, if trees are to be scored, the outputs and a numeric problem's tolerances.
     """
     starts = (columns.ctypes.data + columns.strides[0] * np.arange(len(columns))).tolist()
     rows = [_step_for(function, language.boolean) for function in language.functions]
-    rows += [(0, address, *_NO_GATE) for address in (*starts[: len(language.inputs)], 0)]
+    rows += [(0, address, 0, *_NO_GATE) for address in (*starts[: len(language.inputs)], 0)]
     steps = np.array(rows, _STEP)[labels]
     length = columns.shape[1]
-    scratch = _aligned(levels * BLOCK + length)
+    scratch = _aligned(levels * BLOCK + length + MAX_ARITY)
     wanted, tolerances, *_ = *starts[len(language.inputs) :], 0, 0
     outputs = Outputs(0.0, 0.0, 0.0, 0.0)
     if metric == SCALED:
         outputs = Outputs.of(*columns[-2:, :cases].view(float))
     return Evaluator(
         steps=steps,
-        stack=np.empty(levels, np.int64),
+        values=np.empty(size, np.int64),
+        work=np.empty(size, np.int64),
+        arguments=scratch[-MAX_ARITY:].ctypes.data,
         scratch=scratch.ctypes.data,
         wanted=wanted,
         tolerances=tolerances,
@@ -98,13 +104,13 @@ def example_evaluator() -> Evaluator:
     numbers = np.empty(0, np.int64)
     owned = numbers, np.empty((0, 0), np.int64)
     outputs = Outputs(0.0, 0.0, 0.0, 0.0)
-    return Evaluator(np.empty(0, _STEP), numbers, 0, 0, 0, 0, 0, 0, 0, outputs, owned)
+    return Evaluator(np.empty(0, _STEP), numbers, numbers, 0, 0, 0, 0, 0, 0, 0, 0, outputs, owned)
 
 
 def _step_for(function: Function, boolean: bool) -> tuple[int, ...]:
     if boolean and (gate := gate_for(function)):
-        return function.arity, 0, *gate
-    return function.arity, kernel_address(function, boolean), *_NO_GATE
+        return function.arity, 0, 0, *gate
+    return function.arity, 0, kernel_address(function, boolean), *_NO_GATE
 
 
 def _aligned(length: int) -> NDArray[np.int64]:
@@ -114,26 +120,44 @@ def _aligned(length: int) -> NDArray[np.int64]:
 
 @inline
 def _run_block(evaluator: Evaluator, nodes: Pointer, root: int, start: int, length: int) -> int:
-    """The address of the tree's values for one block. Backwards, prefix order is postfix."""
-    steps, stack, level = pointer(evaluator.steps), pointer(evaluator.stack), 0
-    bottom = np.int64(evaluator.stack.ctypes.data)
-    for at in range(tree.end(nodes, root) - 1, root - 1, -1):
-        step = steps[nodes[at]["op"]]
+    """Evaluate the tree on one block of cases, and give the address of its values.
+
+    Backwards, prefix order is postfix. A first pass finds where each node's values will be, and
+    lists the nodes that are not inputs. It has no branch, as the processor could not guess one.
+    """
+    steps, values, work = (
+        pointer(evaluator.steps),
+        pointer(evaluator.values),
+        pointer(evaluator.work),
+    )
+    level = count = 0
+    for at in range(tree.size(nodes, root) - 1, -1, -1):
+        step = steps[nodes[root + at]["op"]]
         level -= step.arity
-        result = evaluator.scratch + 8 * length * level
-        if step.second:
-            run_gate(step, stack, level, level + step.arity, result, length)
+        is_input = step.column != 0
+        values[at] = step.column + 8 * start if is_input else evaluator.scratch + 8 * length * level
+        work[count] = at
+        count += not is_input
+        level += 1
+    for turn in range(count):
+        at = work[turn]
+        step = steps[nodes[root + at]["op"]]
+        if step.is_gate:
+            # Past a gate's last argument, any argument will do, since the gate ignores it.
+            second = at + 1 + tree.size(nodes, root + at + 1) * (step.arity > 1)
+            last = second + tree.size(nodes, root + second) * (step.arity > 2)
+            run_gate(step, values[at + 1], values[second], values[last], values[at], length)
         elif step.arity:
-            call(step.address, (bottom + 8 * level, result, length))
-        elif step.address:
-            result = step.address + 8 * start
+            arguments, child = words(evaluator.arguments, step.arity), at + 1
+            for index in range(step.arity):
+                arguments[index] = values[child]
+                child += tree.size(nodes, root + child)
+            call(step.kernel, (evaluator.arguments, values[at], length))
         else:
-            block, value = words(result, length), nodes[at]["value"]
+            block, value = words(values[at], length), nodes[root + at]["value"]
             for lane in range(length):
                 block[lane] = value
-        stack[level] = result
-        level += 1
-    return stack[0]
+    return values[0]
 
 
 @inline

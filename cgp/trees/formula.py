@@ -228,7 +228,7 @@ class Tree:
         pending = np.cumsum(1 - np.array(language.arities)[self.nodes["op"][::-1]]).max()
         labels = np.arange(len(language.labels))
         metric = MISSES if language.boolean else ABSOLUTE
-        evaluator = new_evaluator(language, labels, columns, cases, metric, pending)
+        evaluator = new_evaluator(language, labels, columns, cases, metric, self.size, pending)
         found = np.empty((1, cases))
         answer_cases(evaluator, self.nodes, np.zeros(1, np.int64), found)
         return found[0] != 0 if language.boolean else found[0]

@@ -15,8 +15,8 @@ from cgp.trees.lifting import LANES, truth_table, words
 from push.native import Pointer, inline
 from push.native.loops import fold_lanes
 
-# Where the second argument is, counting from 1; then the bits to keep and flip, of it and the last.
-GATE = [(name, np.int64) for name in ("second", "keep", "flip", "keep_last", "flip_last")]
+# Whether a function is a gate; then the bits to keep and to flip, in its second and last arguments.
+GATE = "is_gate", "keep", "flip", "keep_last", "flip_last"
 Masks = tuple[int, int, int, int]
 
 
@@ -27,12 +27,14 @@ def _output(masks: Masks, first: Any, second: Any, last: Any) -> Any:
 
 @cache
 def gate_for(function: Function) -> tuple[int, ...] | None:
-    """The fields of the gate that computes a Boolean function, if one does."""
+    """Give the fields of the gate that computes a Boolean function, if one does."""
+    if function.arity > 3:
+        return None
     columns = np.array([*itertools.product((0, -1), repeat=function.arity)]).T
     second, wanted = min(2, function.arity), truth_table(function)
     for masks in itertools.product((0, -1), (0, -1), (0, -1), (0, -1)):
         if tuple(_output(masks, columns[0], columns[second - 1], columns[-1]) != 0) == wanted:
-            return second, *masks
+            return True, *masks
     return None
 
 
@@ -44,10 +46,12 @@ def _one_lane(shared: tuple[Masks, Pointer, Pointer, Pointer, Pointer], lane: in
 
 
 @inline
-def run_gate(gate: Any, stack: Pointer, level: int, top: int, result: int, length: int) -> None:
-    """The arguments' addresses are in `stack[level:top]`, the first on top."""
+def run_gate(gate: Any, a: int, b: int, c: int, result: int, length: int) -> None:
+    """Compute `length` words.
+
+    `a`, `b` and `c` are the addresses of the first, second and last arguments.
+    """
     masks, start = (gate.keep, gate.flip, gate.keep_last, gate.flip_last), 0
-    a, b, c = stack[top - 1], stack[top - gate.second], stack[level]
     while True:  # LLVM would prepare a `for` for many turns, and there is often just one
         arguments = words(a + start, LANES), words(b + start, LANES), words(c + start, LANES)
         fold_lanes(_one_lane, 0, LANES, (masks, words(result + start, LANES), *arguments))

@@ -86,7 +86,7 @@ def _over_columns(function: Function, body: Any, view: Any) -> Callable[[Frame],
 
     @inline
     def column(shared: tuple[int, int], index: int) -> int:
-        return words(shared[0], arity)[arity - 1 - index] + shared[1]
+        return words(shared[0], arity)[index] + shared[1]
 
     @inline
     def item(lane: int, address: int) -> Any:

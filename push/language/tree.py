@@ -16,6 +16,7 @@ NODE = np.dtype([("op", np.int32), ("size", np.int32), ("value", np.int64)], ali
 Nodes: TypeAlias = NDArray[np.void]
 
 INTERNAL_RATE = 0.9  # Koza picks a node that has children this often.
+QUICK_TRIES = 8  # So many random nodes are tried before a tree is scanned for those that qualify.
 
 
 @inline
@@ -153,6 +154,9 @@ def point_by_size(stream: Stream, nodes: Pointer, root: int, low: int, high: int
 def koza_point(stream: Stream, nodes: Pointer, root: int) -> int:
     """Pick an internal node nine times in ten, and otherwise a leaf (Koza 1992)."""
     points = size(nodes, root)
-    if points > 1 and uniform(stream) < INTERNAL_RATE:
-        return point_by_size(stream, nodes, root, 2, points)
-    return point_by_size(stream, nodes, root, 1, 1)
+    internal = points > 1 and uniform(stream) < INTERNAL_RATE
+    for _ in range(QUICK_TRIES):
+        point = any_point(stream, nodes, root)
+        if (size(nodes, point) > 1) == internal:
+            return point
+    return point_by_size(stream, nodes, root, 1 + internal, points if internal else 1)

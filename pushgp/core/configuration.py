@@ -89,6 +89,7 @@ class Configuration:
         return {name: value for name in self.fields() if (value := getattr(self, name)) is not None}
 
 
+@functools.lru_cache(maxsize=1000)
 def plain_name(name: str) -> str:
     """A setting's name, however it was cased or joined."""
     return name.strip().lower().replace("-", "_").replace(" ", "_")

@@ -11,7 +11,7 @@ from push.plumbing.workers import Workers
 from pushgp.core import snapshots
 from pushgp.core.best import BestTracker, Individual
 from pushgp.core.deferred_errors import DeferredErrors
-from pushgp.core.keys import Rng
+from pushgp.core.keys import Generators, Rng
 from pushgp.core.lineage import Lineage
 from pushgp.core.loop import Loop, Observer
 from pushgp.core.metrics import measure
@@ -32,7 +32,7 @@ from pushgp.core.user_functions import (
 from pushgp.core.validation_cases import ValidationCases
 
 # Each use of random numbers in a generation has a generator of its own.
-_BREEDING, _RESAMPLING = 1, 2
+_BREEDING, _RESAMPLING = range(2)
 
 
 class Parts(NamedTuple):
@@ -84,6 +84,7 @@ class Run(Loop):
         self._given["seed"] = self.settings.seed
         self._objective = self._wrapped(self._parts.objective)
         self._sampler = sampler_for(self.settings.downsample)
+        self._generators = Generators(self.seed)
         self._workers = Workers(self.settings.workers)
         self._tracker = BestTracker(ValidationCases(self._objective, self.seed))
         self._lineage = Lineage() if self.settings.lineage else None
@@ -327,10 +328,10 @@ class Run(Loop):
         return self._wrap(objective) if self._wrap else objective
 
     def _rng(self, use: int) -> Rng:
-        """Make a generator that depends on the seed and the generation alone, so that runs
+        """Give a generator that depends on the seed and the generation alone, so that runs
         resume.
         """
-        return np.random.default_rng([self.seed, len(self._history), use])
+        return self._generators.at(2 * len(self._history) + use)
 
     def _next_generation(self, rng: Rng) -> tuple[Population, Offspring | None]:
         representation, settings, number = self.representation, self.settings, len(self._history)

@@ -81,6 +81,9 @@ def test_acgp_blends_the_counts_into_the_weights_and_regrows():
     assert not next(generations).operators
     for slot, found in run.result().weights.items():
         total = sum(counts[slot, name] for name in found)
+        if not total:  # No tree has this slot, so nothing is learnt about it.
+            assert found == pytest.approx(dict.fromkeys(found, 1 / 15))
+            continue
         blend = {name: 0.5 / 15 + 0.5 * counts[slot, name] / total for name in found}
         kept = {name: weight * (weight >= 0.6 / 15) for name, weight in blend.items()}
         assert found == pytest.approx({name: w / sum(kept.values()) for name, w in kept.items()})
