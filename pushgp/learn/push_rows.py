@@ -47,9 +47,10 @@ class InputRows:
 
     def laid_out(self, rows: Indices) -> Iterator[Cases]:
         """Yield the rows a few at a time, so that memory does not grow with the table."""
-        weights = self.lengths[rows] + _ITEMS_AT_ONCE // _ROWS_AT_ONCE
-        batches = (np.cumsum(weights) - 1) // _ITEMS_AT_ONCE
-        for some in np.split(rows, np.flatnonzero(np.diff(batches)) + 1):
+        while len(rows):
+            items = np.cumsum(self.lengths[rows[:_ROWS_AT_ONCE]])
+            count = max(1, items.searchsorted(_ITEMS_AT_ONCE, "right"))
+            some, rows = rows[:count], rows[count:]
             columns = [
                 column[some] if isinstance(column, np.ndarray) else [column[i] for i in some]
                 for column in self._columns
