@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from push.engine.layout import LANES, LINE
 from push.engine.loop import CASES
 from push.errors import PushError
-from push.language.opcodes import BOOLEAN, FLOAT, INTEGER
+from push.language.opcodes import BOOLEAN, FLOAT, INTEGER, SEQUENCES
 from push.language.values import check_value, common_stack, pack, stack_of
 
 DTYPES: dict[int, Any] = {INTEGER: np.int64, FLOAT: np.float64, BOOLEAN: np.bool_}
 _STACKS = {"i": INTEGER, "u": INTEGER, "f": FLOAT, "b": BOOLEAN}
 _SCALARS = frozenset((int, float, bool, str, np.int64, np.float64, np.bool_))
 _MOST_ITEMS = 2**28
+_SEQUENCE_CASES = 2**15
 _SLAB = 2**22  # inputs in one layout, to bound the memory that each worker's copy takes
 
 
@@ -50,13 +51,23 @@ def lay_out(rows: Any) -> Iterator[Cases]:
     if isinstance(rows, np.ndarray) and rows.ndim == 2 and rows.dtype.kind in _STACKS:
         groups = [(np.arange(len(rows)), list(rows.T))] if len(rows) else []
     elif plain := _plain_columns(rows):
-        yield from lay_out_columns(np.arange(len(rows)), *plain)
+        yield from _in_batches(np.arange(len(rows)), *plain)
         return
     else:
         groups = _columns_by_types(rows)
     for numbers, columns in groups:
         stacks = [_checked(column, index, numbers) for index, column in enumerate(columns)]
-        yield from lay_out_columns(numbers, stacks, columns)
+        yield from _in_batches(numbers, stacks, columns)
+
+
+def _in_batches(
+    numbers: NDArray[np.int64], stacks: list[int], columns: list[Any]
+) -> Iterator[Cases]:
+    """Lay out strings and vectors a batch at a time, so that their memory is reused."""
+    batch = _SEQUENCE_CASES if set(stacks) & set(SEQUENCES) else len(numbers)
+    for start in range(0, len(numbers), batch):
+        part = slice(start, start + batch)
+        yield from lay_out_columns(numbers[part], stacks, [column[part] for column in columns])
 
 
 def lay_out_columns(

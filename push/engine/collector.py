@@ -10,6 +10,7 @@ from push.language.opcodes import (
     BOOLEAN,
     BOUND,
     CODE,
+    CONVERT,
     DATA,
     DEFERRED,
     EXEC,
@@ -48,6 +49,8 @@ def collect(memory: Memory) -> None:
     handles += [(output_stack(row[0]), row[1:]) for row in outputs]
     code = _covered(runs, floor, top, 1)
     ops = memory.nodes["op"][code]
+    is_deferred = (ops >= DEFERRED) & (ops < CONVERT)
+    code, ops = code[is_deferred], ops[is_deferred]
     deferred = [(stack, 2 * code[ops == DEFERRED + stack] + 1) for stack in _IN_HEAP]
     in_code = [(stack, heap[places]) for stack, places in deferred]
     handles = [(stack, some) for stack, some in handles + in_code if len(some) and stack != BOOLEAN]
@@ -84,7 +87,8 @@ def collect(memory: Memory) -> None:
     for some in roots:
         some += shift(some)
     pending += shift(pending & START) * (2**32 + 1)
-    memory.nodes[floor // 2 : floor // 2 + len(live)] = memory.nodes[live]
+    pairs = heap.reshape(-1, 2)  # NumPy moves rows of words much faster than records.
+    pairs[floor // 2 : floor // 2 + len(live)] = pairs.take(live, axis=0)
     m["top"] = floor + 2 * len(live)
     m["ceiling"] = m["top"] + max(m["room"], 2 * len(live))
 
