@@ -37,3 +37,9 @@ def test_a_state_of_every_type_goes_in_and_out_unchanged():
     after = push.run("", dialect="clojush", state=push.State(stacks, "clojush")).stacks
     assert {name: items for name, items in after.items() if items} == stacks
     assert after["string"][0] is after["string"][3]
+
+
+def test_more_strings_than_one_batch_keep_their_order():
+    texts = [str(number) for number in range(40_000)]
+    answers = push.run_cases("(in1 string_reverse)", [[text] for text in texts], "string")
+    assert answers[0].tolist() == [text[::-1] for text in texts]
