@@ -133,7 +133,7 @@ def run(
     else:
         saved = load(file, dialect)
     options = saved.options | {name: value for name, value in flags.items() if value is not None}
-    values = read_inputs(inputs or (), saved.program.dialect, saved.extras.get("inputs"))
+    values = read_inputs(inputs or (), saved.program.dialect, saved.extras)
     show_run(saved.program, values, trace, as_json, not saved.has_header, seed=seed, **options)
 
 

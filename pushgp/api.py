@@ -17,6 +17,7 @@ from pushgp.learn.examples import Examples
 from pushgp.learn.synthesis import exact_problem
 from pushgp.learn.table_options import is_table, take_examples
 from pushgp.learn.table_run import TableResult
+from pushgp.presets import with_dialect
 from pushgp.run import Result, Run, as_problem
 from pushgp.settings import Settings
 from pushgp.studies.folders.folder import FilePath, Folder
@@ -166,10 +167,7 @@ def _run_for(programs: list[Any], problem: Any, settings: dict[str, Any]) -> Run
         problem = take_examples(problem, settings)
     if isinstance(problem, Examples):
         problem = exact_problem(problem.all_rows(), settings)
-    usual: dict[str, Any] = {
-        "seed": 0,
-        "dialect": dialect_of_seeds(programs),
-        "population": 1,
-        "downsample": "none",
-    }
-    return Run(problem, **usual | Settings.named(settings))
+    problem = as_problem(problem)
+    given = with_dialect(problem, Settings.named(settings), dialect_of_seeds(programs))
+    usual: dict[str, Any] = {"seed": 0, "population": 1, "downsample": "none"}
+    return Run(problem, **usual | given)

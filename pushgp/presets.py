@@ -42,12 +42,11 @@ def resolve(problem: Problem, given: Mapping[str, Any]) -> Settings:
 
     `given` holds the settings that the user named, by their plain names.
     """
+    given = with_dialect(problem, given, None)
     suited = Settings.named(problem.defaults)
     asked = suited | dict(given)
     method = choice(*METHODS)("method", asked.get("method", Settings.method))
-    dialect = choice(*DIALECTS)(
-        "dialect", asked.get("dialect", "push3" if _is_numeric(problem) else "clojush")
-    )
+    dialect = choice(*DIALECTS)("dialect", asked["dialect"])
     start = dialect_named(dialect).options()
     usual = {
         "number_limit": max(Settings.number_limit, 1000 * problem.largest_output),
@@ -75,6 +74,21 @@ def resolve(problem: Problem, given: Mapping[str, Any]) -> Settings:
         atoms=atoms + (settings.extra_atoms or ()),
         extra_atoms=None,
     )
+
+
+def with_dialect(problem: Problem, given: Mapping[str, Any], implied: str | None) -> dict[str, Any]:
+    """Add a dialect to the settings if they have none: the `implied` one, or one that suits.
+
+    Clojush takes 1e-11 for 0. A problem with floats gets plain arithmetic in its place, unless the
+    user or the problem has asked for a dialect or a number limit.
+    """
+    asked = Settings.named(problem.defaults) | dict(given)
+    usual = asked.get("dialect", "push3" if _is_numeric(problem) else "clojush")
+    added = {"dialect": implied or usual}
+    is_open = not asked.keys() & {"dialect", "number_limit", "arithmetic"}
+    if is_open and FLOAT in problem.stacks and added["dialect"] in ("clojush", "propeller"):
+        added["arithmetic"] = "plain"
+    return added | dict(given)
 
 
 def _propeller_limits(problem: Problem, own: Options, usual: Mapping[str, Any]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from pushgp import core
 from pushgp.core.objective import FitnessFunction, Objective
 from pushgp.core.run import Parts
 from pushgp.evaluation.evaluator import Evaluator
-from pushgp.presets import resolve
+from pushgp.presets import resolve, with_dialect
 from pushgp.problems import problem_named
 from pushgp.problems.atoms import check_outputs
 from pushgp.problems.problem import Problem
@@ -79,12 +79,11 @@ class Run(core.Run):
         is_same_problem = before is not None and problem is before.problem
         problem = as_problem(problem)
         if before:
-            given = {**given, "dialect": before.settings.dialect, "genome": before.settings.genome}
-        elif "dialect" not in given and "atoms" not in given:
-            seeds = (
-                Settings.of({"initial": given.get("initial")}).initial if "initial" in given else ()
-            )
-            given = Settings.named({**given, "dialect": dialect_of_seeds(seeds or ())})
+            kept = {"dialect": before.settings.dialect, "genome": before.settings.genome}
+            given = with_dialect(problem, given, before.settings.dialect) | kept
+        elif "initial" in given and "atoms" not in given:
+            seeds = Settings.of({"initial": given["initial"]}).initial
+            given = with_dialect(problem, given, dialect_of_seeds(seeds or ()))
         settings = resolve(problem, given)
         assert settings.dialect and settings.atoms is not None and settings.seed is not None
         problem = problem if is_same_problem else problem.for_seed(settings.seed)

@@ -23,10 +23,11 @@ from cgp.trees.functions import (
 from cgp.trees.language import Language, category_label, category_of, labels_for, quoted, unquoted
 from push.errors import ParseError, PushError, unknown
 from push.language.display import cut
+from push.language.labels import folded
 from push.language.tree import NODE, Nodes
 from push.pictures.indenting import outline
 from push.pictures.svg import LONGEST_LABEL, Label, scrolling, tree_svg
-from pushgp.tables.names import folded, match
+from pushgp.tables.names import match
 
 Item = Function | str | float  # a node: a function, an input's name or a constant
 

@@ -46,7 +46,10 @@ def limit_notes(state: State, options: Options, raising: Callable[[str], str]) -
                 f"raise that limit too with {raising(option)}"
             )
         elif value is None or (limit == "number" and options.arithmetic):
-            yield "a number was clamped to its type's 64-bit range"
+            yield (
+                "a result passed the range of 64-bit numbers, so the stacks do not hold the true "
+                "answer: such an integer is clamped, and such a float is not made"
+            )
         else:
             whole = int(value) if 1 <= value < 2**63 and value == int(value) else value
             yield f"{effect.format(f'{whole:,}')}; raise the limit with {raising(option)}"

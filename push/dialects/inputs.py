@@ -1,11 +1,12 @@
 """Reading a program's inputs from text, and giving them the types that it was saved with."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from push.dialects.parsing import parse
 from push.dialects.registry import dialect_named
-from push.errors import ParseError, PushError
+from push.errors import ParseError, PushError, unknown
+from push.language.labels import known_labels
 from push.language.literals import literal_text, read_literal
 from push.language.opcodes import (
     BOOLEAN,
@@ -42,23 +43,39 @@ def value_on(stack: int, item: Program) -> Any:
     return read_literal(str(item).lower() if stack == BOOLEAN else str(item))
 
 
-def read_inputs(texts: Sequence[str], dialect: str, declared: Any = None) -> Sequence[Any]:
-    """Read the values of `--input` flags, and give them the types that a saved program lists."""
-    return as_declared([read_input(text, dialect) for text in texts], declared, "--input")
+def read_inputs(texts: Sequence[str], dialect: str, header: Mapping[str, Any]) -> Sequence[Any]:
+    """Read the values of `--input` flags, as a saved program's header says that it takes them."""
+    return as_declared([read_input(text, dialect) for text in texts], header, "--input")
 
 
-def as_declared(inputs: Sequence[Any], declared: Any, noun: str = "input") -> Sequence[Any]:
-    """Check inputs against the types on a saved program's `inputs` line, if it has such a line.
+def as_declared(
+    inputs: Sequence[Any], header: Mapping[str, Any], noun: str = "input"
+) -> Sequence[Any]:
+    """Check inputs against a saved program's `inputs` and `labels` lines, if it has such lines.
 
-    An integer becomes a float where a float is wanted, so that it goes on the right stack.
+    An integer becomes a float where a float is wanted, so that it goes on the right stack. A
+    category is spelt as the program learnt it.
     """
+    declared: Any = header.get("inputs")
     kinds = [*map(str, declared.values())] if isinstance(declared, dict) else []
     if not kinds or not {*kinds} <= _STACKS.keys() or not is_vector(inputs) or not len(inputs):
         return inputs
     if len(inputs) != len(kinds):
         wanted = ", ".join(f"{name!r:.60} ({kind})" for name, kind in declared.items())
         raise PushError(f"give one {noun} for each of {wanted}")
-    return [*map(_as_type, inputs, declared, kinds)]
+    typed = map(_as_type, inputs, declared, kinds)
+    labels = header["labels"] if isinstance(header.get("labels"), dict) else {}
+    return [*map(_as_label, typed, declared, map(labels.get, declared))]
+
+
+def _as_label(value: Any, name: str, labels: Any) -> Any:
+    if not isinstance(value, str) or not isinstance(labels, list):
+        return value
+    known = [*map(str, labels)]
+    [label] = known_labels([value], known)
+    if label is None:
+        raise unknown(f"category of {name!r:.60}:", value, known)
+    return label
 
 
 def _as_type(value: Any, name: str, kind: str) -> Any:

@@ -101,6 +101,8 @@ _INTEGER_FIELDS = (
     "status",
     "fuel",  # work left before the kernel returns, so that Python can notice Ctrl-C
     "used_random",
+    "agent",  # the address of what a simulation shares with its instructions, or 0
+    "agent_case",  # the address of the running case's state in that simulation
     # Options.
     "clojush",  # whether that is the dialect
     "seed",

@@ -224,7 +224,7 @@ def _open_text(session: Session, text: str, console: Console) -> Session:
     }
     if header.dialect:
         session = running.in_dialect(session, header.dialect, console)
-    inputs = tuple(as_declared(session.state.inputs, saved.extras.get("inputs")))
+    inputs = tuple(as_declared(session.state.inputs, saved.extras))
     session = replace(session, state=replace(session.state, inputs=inputs))
     session = running.with_program(session, saved.program, session.options | saved.options, console)
     if limits:

@@ -43,7 +43,7 @@ class SavedProgram:
         Returns:
             The state in which the program ends.
         """
-        inputs = as_declared(inputs, self.extras.get("inputs"))
+        inputs = as_declared(inputs, self.extras)
         return run(self.program, inputs, **(self.options | options))
 
 

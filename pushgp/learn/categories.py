@@ -4,20 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from pushgp.tables.names import are_labels, folded
+from push.language.labels import folded
+from pushgp.tables.names import are_labels
 from pushgp.tables.table import Column, Table
-
-
-def known_labels(texts: Sequence[str | None], labels: Sequence[str]) -> list[str | None]:
-    """Return the label that each text stands for, or None if it matches none or several."""
-    counts = Counter(map(folded, labels))
-    by_key = {folded(label): label for label in labels if counts[folded(label)] == 1}
-    found = {
-        text: text if text in labels else by_key.get(folded(text))
-        for text in set(texts)
-        if text is not None
-    }
-    return [None if text is None else found[text] for text in texts]
 
 
 def category_inputs(inputs: Sequence[Column], targets: Sequence[Column]) -> list[Column]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from push.errors import PushError
-from pushgp.learn.categories import known_labels
+from push.language.labels import known_labels
 from pushgp.learn.days import DATE_TYPES, as_dates, from_days, to_days
 from pushgp.problems.columns import columns_of, typed
 from pushgp.problems.problem import TYPES

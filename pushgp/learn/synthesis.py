@@ -93,6 +93,8 @@ class Synthesis(Search):
             (float(error), parse(text, self.settings.dialect))
             for (error, text), _ in zip(state["found"], self.starts[1:], strict=True)
         ]
+        if not all(error >= 0 for error, _ in self._found):
+            raise ValueError("an attempt's error is not a number from 0 up")
 
     def _model_of(self, program: Program, polished: bool) -> PushModel:
         """Make a program into a model. While the search goes on, a sample of rows will do."""

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from statistics import mode
 
 from push.errors import PushError
-from pushgp.tables.names import check_names, folded
+from push.language.labels import folded
+from pushgp.tables.names import check_names
 
 HEAD_LINES = 200
 _VALUE = re.compile(r"[-+]?([0-9]*+[.,])?[0-9]++(e[-+]?[0-9]+)?|true|false|\[[-0-9., ]*\]", re.I)

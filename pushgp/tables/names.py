@@ -1,18 +1,14 @@
 """Columns' names and categories' labels. They match whatever their padding or letter case."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from push.errors import PushError, unknown
+from push.language.labels import folded
 
 MOST_CATEGORIES = 30
 PSB_NAME = re.compile(r"(in|out)put[0-9]+").fullmatch
-
-
-def folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def are_labels(texts: Sequence[str]) -> bool:

@@ -185,3 +185,12 @@ def test_the_kind_of_arithmetic_is_saved_and_can_be_chosen(path):
     push.save(path, code, {"arithmetic": "plain"})
     assert floats() == typed(f":load {path}").state.stacks["float"] == [5e-21]
     assert typed(":limits arithmetic plain", ":limits", code).state.stacks["float"] == [5e-21]
+
+
+def test_a_category_is_given_as_the_program_learnt_it(path):
+    header = '; push program 1\n; dialect: clojush\n; inputs: {"day": "string"}\n'
+    path.write_text(header + '; labels: {"day": ["weekday", "weekend"]}\n(in1)\n')
+    assert push.load(path).run([" Weekend"]).stacks["string"] == ["weekend"]
+    assert '"weekend"' in push_run(path, "--input", '"WEEKEND"').stdout
+    with pytest.raises(push.PushError, match=r"category of 'day'.*holiday"):
+        push.load(path).run(["holiday"])

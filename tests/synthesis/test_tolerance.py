@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import cgp
 import push
+import pushgp
 from cgp.trees.evaluation import answer_cases, score, score_cases
 from push.dialects import CLOJUSH
 from pushgp import Problem
@@ -153,3 +154,14 @@ def test_long_texts_get_an_upper_bound_that_is_0_only_if_they_are_equal():
     found = errors("in1", Problem(answers, [text] * 4))
     assert (found[0], found[1], found[3]) == (0, 3, 4500)
     assert 3 <= found[2] < 150
+
+
+def test_floats_beside_strings_are_ordinary_floats_unless_clojush_is_asked_for():
+    cases = [([x * 1e-6, "m"], x * x * 1e-12) for x in range(1, 6)]
+    given = {"initial": ["(in1 in1 float_mult)"], "population": 2, "generations": 0, "seed": 1}
+    assert pushgp.evolve(cases, **given).solved
+    assert not pushgp.score(given["initial"], cases).any()
+    run = pushgp.Run(cases, **given)
+    run.update(tournament_size=2)
+    assert run.step().best_error == 0
+    assert not pushgp.evolve(cases, dialect="clojush", **given).solved
