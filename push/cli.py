@@ -21,7 +21,8 @@ _REHEARSALS = ("pushgp.cli.rehearsal", "cgp.cli.rehearsal")
 DialectName = Annotated[
     str | None,
     typer.Option(
-        metavar="NAME", help="Read code as push1, push3 or clojush. By default the code decides."
+        metavar="NAME",
+        help="Read code as push1, push3, clojush or propeller. By default the code decides.",
     ),
 ]
 Seed = Annotated[

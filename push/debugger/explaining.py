@@ -14,7 +14,7 @@ from push.dialects.pasted import pasting_problem
 from push.engine.declaration import OWN, Instruction
 from push.engine.layout import LACKING, LIMIT_NAMES, LIMITED, Machine
 from push.language.display import code_text, counted, cut, value_text
-from push.language.opcodes import CODE, EXEC, INPUT, LITERAL, NAME, OPCODES, STACK_NAMES, TYPE
+from push.language.opcodes import CODE, EXEC, LITERAL, NAME, OPCODES, STACK_NAMES, TYPE
 from push.language.options import Options
 from push.language.program import Program, borrow_nodes
 from push.language.state import State
@@ -58,7 +58,8 @@ def limit_notes(state: State, options: Options, raising: Callable[[str], str]) -
 def missing_inputs(program: Program, count: int) -> Iterator[str]:
     """Yield a note if the program refers to an input beyond the `count` that it was given."""
     nodes = borrow_nodes([program])
-    last = int(nodes["value"][nodes["op"] == INPUT].max(initial=-1)) + 1
+    is_input = np.isin(nodes["op"], dialect_named(program.dialect).input_opcodes())
+    last = int(nodes["value"][is_input].max(initial=-1)) + 1
     if last > count:
         yield f"the program uses `in{last}`, but the run has {counted(count, 'input')}"
 
@@ -80,7 +81,7 @@ def why_nothing(m: Machine, view: StackPreview, dialect: Dialect, options: Optio
         limit = LIMIT_NAMES[m["reason"] - LIMITED]
         cause = "is not finite" if limit == "number" else f"would pass {_LIMITS[limit][0]}"
         return f"{subject} did nothing: its result {cause}"
-    if borrow_nodes([point])[0]["op"] == INPUT:
+    if borrow_nodes([point])[0]["op"] in dialect.input_opcodes():
         return f"{subject} did nothing: the run has {counted(int(m['input_count']), 'input')}"
     operands = _operands(instruction, own, view, dialect)
     return f"{subject} did nothing{operands}. {instruction.meaning}".rstrip()

@@ -56,9 +56,11 @@ class ClojureDialect(Dialect):
 
     Attributes:
         negligible_float: A float result that is no larger than this becomes 0.
+        spills: Whether an instruction still pops its operands when its result does not fit.
     """
 
     negligible_float: float = math.nextafter(1e-10, 0)
+    spills: bool = False
     _spelt: set[int] = field(default_factory=set)  # Compiled code can print these opcodes.
 
     def read_atom(self, text: str, held: list[pool.Literal] | None = None) -> Atom:
@@ -103,6 +105,7 @@ class ClojureDialect(Dialect):
 
     def prepare(self, m: Machine) -> None:
         m["clojush"] = 1
+        m["spills"] = self.spills
         m["negligible_float"] = self.negligible_float
         m["pool"] = pool.address()
         if len(self._spelt) < len(self.words):

@@ -97,7 +97,7 @@ class Dialect:
 
     def prepare(self, m: Machine) -> None:
         """Set a machine up for this dialect."""
-        m["clojush"] = m["negligible_float"] = 0
+        m["clojush"] = m["spills"] = m["negligible_float"] = 0
 
     def add(
         self, spelling: str, variants: Mapping[int, Instruction], opcode: int | None = None

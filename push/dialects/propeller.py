@@ -215,6 +215,7 @@ PROPELLER = PropellerDialect(
         "length_limit": 1000,
     },
     negligible_float=math.nextafter(1e-6, 0),
+    spills=True,
 )
 
 _variants = {

@@ -53,16 +53,22 @@ def _entry(instruction: Instruction, own: int) -> Any:
     compute = _steering(instruction, own) if instruction.steers else _lifted(instruction, own)
     touches_type = TYPE in (own, *taken, *given)
     is_foreign = instruction.foreign
+    can_spill = len(given) == 1
 
     def entry(m: Machine) -> None:
         m.reason = 0
-        if min(supplied(m, None)) and min(roomy(m, None)):
+        if not min(supplied(m, None)):
+            return
+        has_room = min(roomy(m, None))
+        if has_room or (can_spill and m.spills):
+            m.reason = 0
             if is_foreign:
                 m.unrepeatable = True
             results = compute(m, operands(m, None))
             if not m.reason:
                 drops(m, None)
-                pushes(m, results)
+                if has_room:
+                    pushes(m, results)
                 if touches_type:
                     follow_type(m)
 

@@ -105,6 +105,7 @@ _INTEGER_FIELDS = (
     "agent_case",  # the address of the running case's state in that simulation
     # Options.
     "clojush",  # whether that is the dialect
+    "spills",  # whether a result that does not fit is lost, so that its instruction still runs
     "seed",
     "push_inputs",
     "push_code",

@@ -8,7 +8,7 @@ import numpy as np
 
 from push.errors import PushError, whole_number
 from push.language.display import code_text, cut
-from push.language.opcodes import DEFERRED, EMPTY_VECTOR, INPUT, LIST
+from push.language.opcodes import DEFERRED, EMPTY_VECTOR, LIST
 from push.language.tree import NODE, Nodes
 from push.pictures.indenting import indented_lists
 from push.pictures.svg import LONGEST_LABEL, Label, scrolling, tree_svg
@@ -84,7 +84,7 @@ class Program:
 
     @property
     def dialect(self) -> str:
-        """The name of the program's dialect: "push1", "push3" or "clojush"."""
+        """The name of the program's dialect: "push1", "push3", "clojush" or "propeller"."""
         return self._dialect.name
 
     @property
@@ -174,7 +174,7 @@ class Program:
         if op == LIST:
             return Label("( )", "list")
         text = cut(self._dialect.atom_text(op, value), LONGEST_LABEL)
-        if op == INPUT:
+        if op in self._dialect.input_opcodes():
             return Label(text, "input")
         return Label(text, "constant" if EMPTY_VECTOR <= op < DEFERRED else "function")
 

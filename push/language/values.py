@@ -145,7 +145,7 @@ def _gather(sequences: Words, items: Words) -> tuple[Words, Words]:
         return lengths, items[:0]
     low = starts[lengths > 0].min()
     high = (starts + lengths)[lengths > 0].max()
-    if high - low <= lengths.sum():  # They lie side by side, or are parts of one sequence.
+    if high - low <= lengths.max():  # They are all parts of one sequence.
         return np.maximum(starts - low, 0), items[low:high]
     order = np.argsort(starts)
     stops = np.maximum.accumulate((starts + lengths)[order])

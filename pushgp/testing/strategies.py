@@ -8,7 +8,7 @@ from push.dialects.atoms import Atoms
 from push.dialects.dialect import word_float
 from push.dialects.parsing import parse
 from push.errors import whole_number
-from push.language.opcodes import FLOAT, LITERAL
+from push.language.opcodes import FLOAT, LITERAL, NAME
 from push.language.options import split_entries
 from push.language.program import Program
 from push.plumbing.extras import needs_extra
@@ -58,7 +58,7 @@ def _any_atom(dialect: Dialect) -> st.SearchStrategy[str]:
     floats = st.floats(allow_nan=False, allow_infinity=False).map(repr)
     symbols = st.sampled_from([*dialect.literals, "in1", "in2", "in3"])
     common = integers | st.sampled_from(words) | symbols | floats
-    if dialect.name != "clojush":
+    if NAME in dialect.stacks:
         return common | st.sampled_from(["n1", "n2", "x", "total"])
     strings = st.text().map(lambda text: '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"')
     chars = st.characters(codec="utf-8").map(lambda char: f"\\U{ord(char):08x}")

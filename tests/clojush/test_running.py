@@ -204,3 +204,8 @@ def test_searching_agrees_with_python_among_near_misses(text, wanted, run):
     text, wanted = "a" * 3 * run + text, "a" * run + wanted + "a" * (run // 2)
     found = push.run("(-1 in1 in2 string_indexof)", [text, wanted], dialect="clojush")
     assert found.stacks["integer"][-1] == text.find(wanted)
+
+
+def test_the_words_between_overlapping_strings_are_not_read_as_text():
+    state = push.run('("a" 7.62 in1 in1 string_butlast)', ["xy" * 400])
+    assert state.stacks["string"] == ["a", "xy" * 400, ("xy" * 400)[:-1]]

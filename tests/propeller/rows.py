@@ -97,6 +97,7 @@ _LIMITS = r"""
 "<600*a>" "a" "bc" :string_replace "<600*a>" "a" "<600*b>" :string_replace_first | string: "<500*bc>" "<600*b><400*a>"
 [<600 1>] [<600 2>] :vector_integer_concat 3 :vector_integer_conj | vector_integer: [<600 2> <400 1>]
 \a 500 :char_dup_times \b :char_dup 0 :char_yank_dup 0 :char_deep_dup 5 :char_dup_items | char: <100 \a>
+\a 100 :char_dup_times "b" :string_first "" :string_first 98 :char_from_integer | char: <100 \a>; string: ""
 7 500 :integer_dup_times | integer: <99 7>
 \a 98 :char_dup_times \b 5 :char_dup_items | char: <98 \a> \b \b
 \a 98 :char_dup_times "xyz" :char_all_from_string | char: <98 \a> \y \x
