@@ -5,7 +5,10 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from cgp import export as export  # Importing it lets run folders export trees.
+from cgp.problems import Problem
 from cgp.trees.formula import Tree
+from push.formulas.translation import Translation
 from pushgp import core
 
 BEST, LEARNT = "best.txt", "constraints.cgp"  # in a run folder
@@ -19,10 +22,15 @@ class Result(core.Result):
     hits: int  # the cases that it gets right; for numbers, within 0.01
     weights: dict[str, dict[str, float]] = field(repr=False)  # as the run left them, by slot
     constraints: str = field(repr=False)  # an interface file with those weights
+    # Exports are checked on its cases.
+    problem: Problem | None = field(default=None, repr=False, compare=False)
 
     def predict(self, rows: Any) -> NDArray[Any]:
         """Give the tree's answer for each row."""
         return self.program.predict(rows)
+
+    def translation(self) -> Translation:
+        return self.program.translation(self.problem.inputs if self.problem else None)
 
     def summary(self) -> dict[str, Any]:
         return super().summary() | {"hits": self.hits}

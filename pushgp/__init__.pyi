@@ -12,7 +12,7 @@ from .learn.estimators import PushClassifier as PushClassifier
 from .learn.estimators import PushRegressor as PushRegressor
 from .learn.loading import load as load
 from .problems.problem import Problem as Problem
-from .run import Result as Result
+from .result import Result as Result
 from .run import Run as Run
 from .settings import Settings as Settings
 from .studies.outcome import Outcome as Outcome

@@ -1,8 +1,7 @@
-"""PushGP on the core: the run that evolves Push programs, and its result."""
+"""PushGP on the core: the run that evolves Push programs."""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -11,12 +10,8 @@ from push.dialects.atoms import Atoms
 from push.dialects.preparing import prepare
 from push.errors import PushError
 from push.language.options import Options
-from push.language.program import Program
-from push.language.state import State
 from push.native.parallel import expect
 from push.plumbing.importing import import_name
-from push.runtime import running
-from push.saving import program_file
 from pushgp import core
 from pushgp.core.objective import FitnessFunction, Objective
 from pushgp.core.run import Parts
@@ -25,6 +20,7 @@ from pushgp.presets import resolve, with_dialect
 from pushgp.problems import problem_named
 from pushgp.problems.atoms import check_outputs
 from pushgp.problems.problem import Problem
+from pushgp.result import Result
 from pushgp.settings import Settings
 from pushgp.variation.representation import PushRepresentation
 from pushgp.variation.seeds import dialect_of_seeds
@@ -33,23 +29,6 @@ _atoms = lru_cache(maxsize=16)(Atoms)
 _NO_PROBLEM = Problem(
     error=NotImplementedError, name="custom"
 )  # its errors all come through `tell`
-
-
-@dataclass(frozen=True, kw_only=True)
-class Result(core.Result):
-    """The best program of a run: the first to reach the lowest error, simplified if that was
-    asked.
-    """
-
-    program: Program
-    options: dict[str, Any] = field(repr=False)  # for `push.run`, to run it as it was evolved
-
-    def run(self, inputs: Sequence[Any] = ()) -> State:
-        """Run the program on some inputs, under the limits that it evolved with."""
-        return running.run(self.program, inputs, **self.options)
-
-    def files(self) -> dict[str, str]:
-        return {"best.push": program_file.dumps(self.program, self.options)}
 
 
 class Run(core.Run):
@@ -116,7 +95,9 @@ class Run(core.Run):
 
     def result(self) -> Result:
         """Give the outcome so far. Once the run has finished, the program is simplified."""
-        return Result(**vars(super().result()), options=dict(vars(self.options)))
+        return Result(
+            **vars(super().result()), options=dict(vars(self.options)), problem=self.problem
+        )
 
 
 def as_problem(problem: Any, error: Any = None) -> Problem:

@@ -2,7 +2,7 @@
 
 from cgp.cli import evolve, fairness, study
 from push.plumbing.commands import entry_point, new_app
-from pushgp.cli import folders, predict
+from pushgp.cli import export, folders, predict
 
 app = new_app("Constrained and adaptive genetic programming on ordinary trees.")
 app.command()(evolve.problems)
@@ -13,6 +13,7 @@ app.command()(evolve.simplify)
 app.command()(study.study)
 app.command()(fairness.fairness)
 app.command()(predict.predict)
+app.command()(export.export)
 app.command()(folders.resume)
 app.command()(folders.report)
 

@@ -13,7 +13,9 @@ from cgp.trees.formula import Item, Tree, parse
 from cgp.trees.functions import NUMERIC
 from cgp.trees.language import category_of, labels_for
 from cgp.trees.protection import from_format_1
+from cgp.trees.python import translated_tree
 from push.errors import PushError
+from push.formulas.translation import Case, Translation
 from push.plumbing.importing import reference_to
 from push.saving.comment_header import find_header, write_header
 from pushgp.learn.loading import FORMULA, FORMULA_KIND
@@ -47,6 +49,17 @@ class TreeModel(Model):
         else:
             valid = (found == 0) | (found == 1)
         return [np.ma.MaskedArray(np.where(valid, found, 0).astype(TYPES[kind]), ~valid)]
+
+    def translated(self, cases: Sequence[Case]) -> Translation:
+        tree = self.program
+        (target,) = self.targets.items()
+        columns = dict(zip(labels_for(self.inputs), self.inputs, strict=True))
+        reads = {}
+        for label in tree.language.inputs:
+            column, category = (label, None) if label in columns else category_of(label) or ("", "")
+            reads[label] = columns[column], category
+        is_boolean = tree.language.boolean
+        return translated_tree(tree.printed_items, is_boolean, self.inputs, reads, target, cases)
 
     def files(self) -> dict[str, str]:
         own = [f.reference for f in self.program.language.functions if ":" in f.reference]

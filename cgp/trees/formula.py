@@ -1,5 +1,6 @@
 """One tree, as users hold it: it prints as a formula, parses back, and predicts."""
 
+import dataclasses
 import html
 import math
 from collections.abc import Iterable, Sequence
@@ -22,6 +23,8 @@ from cgp.trees.functions import (
 )
 from cgp.trees.language import Language, category_label, category_of, labels_for, quoted, unquoted
 from push.errors import ParseError, PushError, unknown
+from push.formulas.checking import rows_to_check
+from push.formulas.translation import Exportable, Translation
 from push.language.display import cut
 from push.language.labels import folded
 from push.language.tree import NODE, Nodes
@@ -32,11 +35,12 @@ from pushgp.tables.names import match
 Item = Function | str | float  # a node: a function, an input's name or a constant
 
 _INFIX = {"add": (" + ", 1), "sub": (" - ", 1), "mul": ("*", 2), "div": ("/", 2)}  # and precedence
+_MADE_UP_ROWS = 100
 _LONGEST_TEXT = 5_000  # A notebook shows this many characters of a formula.
 
 
 @dataclass(frozen=True, eq=False)
-class Tree:
+class Tree(Exportable):
     """A formula. Its text, read as ordinary mathematics, computes what `predict` does.
 
     Each node's `op` is a label's number, and a constant's `value` is its float's bits.
@@ -201,6 +205,30 @@ class Tree:
             return Label(cut(labels[point].text, LONGEST_LABEL), labels[point].kind)
 
         return tree_svg(sizes, label_of, f"The tree {cut(str(self), 200)}")
+
+    def translation(self, rows: Any = None) -> Translation:
+        """Translate the tree, and check that against `predict`.
+
+        Args:
+            rows: The rows to check, as `predict` takes them. By default they are made up.
+        """
+        from cgp.trees.python import translated_tree
+
+        language = self.language
+        kind = "boolean" if language.boolean else "float"
+        if are_made_up := rows is None:
+            rows = np.random.default_rng(0).uniform(-3, 5, (_MADE_UP_ROWS, len(language.inputs)))
+            rows = rows > 1 if language.boolean else rows
+        rows = input_rows(rows, language)
+        rows = rows[rows_to_check(len(rows))].astype(bool if language.boolean else float)
+        answers = [None if math.isnan(each) else each for each in self.predict(rows).tolist()]
+        cases = list(zip(rows.tolist(), answers, strict=True))
+        inputs = dict.fromkeys(language.inputs, kind)
+        reads = {name: (name, None) for name in inputs}
+        found = translated_tree(
+            self.printed_items, language.boolean, inputs, reads, ("y", kind), cases
+        )
+        return dataclasses.replace(found, cases=()) if are_made_up else found
 
     def _repr_html_(self) -> str:
         text = html.escape(cut(str(self), _LONGEST_TEXT))

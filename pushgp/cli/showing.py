@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from pushgp.core.exporting import readable_form
 from pushgp.studies import tables
 from pushgp.studies.layout import Layout
 from pushgp.studies.outcome import Outcome
@@ -16,9 +17,16 @@ _UNBOUNDED = 10_000  # With this many columns, no figure is ever cut short.
 
 
 def show_result(result: Any, layout: Layout, as_json: bool) -> None:
-    """Print a single run's result, with the layout's advice on it."""
+    """Print a single run's result, its readable form if that is short, and any advice."""
     show_summary(result.summary(), as_json, among_many=False)
-    if layout.advice and not as_json:
+    if as_json:
+        return
+    if result.legend:
+        print(result.legend)
+    if form := readable_form(result.program, result.translation):
+        heading, text = form
+        print(f"{heading}:", text, sep="\n" if "\n" in text else " ", flush=True)
+    if layout.advice:
         print(layout.advice(result), flush=True)
 
 

@@ -4,6 +4,12 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
+from push.errors import PushError
+from push.formulas.translation import Exportable, Translation
+from push.language.display import counted
+from push.pictures.curves import curve_svg
+from pushgp.core.exporting import program_html
+
 _SUMMARY = "seed solved generation program size train_error test_error individuals seconds".split()
 
 
@@ -46,7 +52,7 @@ class Generation:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result:
+class Result(Exportable):
     """The best program of a run, and how the run went. Each system adds what is its own."""
 
     seed: int
@@ -67,6 +73,11 @@ class Result:
         """Whether there is no error on the training cases, nor on any test cases."""
         return self.solved and not self.test_error
 
+    @property
+    def legend(self) -> str:
+        """The line that says what the program's inputs stand for, if it needs one."""
+        return ""
+
     def table(self) -> list[dict[str, Any]]:
         """Give a row for each generation, with its metrics, as `pandas.DataFrame` takes them."""
         return [generation.row() for generation in self.history]
@@ -82,6 +93,25 @@ class Result:
     def files(self) -> dict[str, str]:
         """Give the text of each file that a run folder keeps for this result."""
         return {"best.txt": f"{self.program}\n"}
+
+    def translation(self) -> Translation:
+        if not isinstance(self.program, Exportable):
+            raise PushError("this kind of program cannot be exported")
+        return self.program.translation()
+
+    def _repr_html_(self) -> str:
+        tested = "" if self.test_error is None else f", test error {self.test_error:g}"
+        heading = (
+            f"<p><b>{'Solved' if self.solved else 'Not solved'}</b> by generation "
+            f"{self.generation:,}, with seed {self.seed}: training error {self.train_error:g}"
+            f"{tested}, {counted(self.size, 'point')}.</p>"
+        )
+        curves = (
+            curve_svg(title, [getattr(generation, name, None) for generation in self.history])
+            for title, name in (("Best error", "best_error"), ("Mean size", "mean_size"))
+        )
+        program = program_html(self.program, self.translation, self.legend)
+        return f"{heading}{program}<div>{''.join(curves)}</div>"
 
 
 class Interrupted(KeyboardInterrupt):

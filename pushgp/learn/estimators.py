@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from push.errors import PushError
+from push.formulas.translation import Exportable, Translation
 from push.plumbing.extras import needs_extra
 from pushgp.core.configuration import plain_name
 from pushgp.learn.examples import Examples, Rows
@@ -82,7 +83,7 @@ class Estimator(BaseEstimator):
         return np.column_stack([column.filled(median) for column, median in pairs])
 
 
-class Regressor(RegressorMixin, Estimator):
+class Regressor(RegressorMixin, Exportable, Estimator):
     """After `fit`, `program_` is the program, and `model_` a callable that takes one row."""
 
     def fit(self, X: Any, y: Any) -> Self:  # noqa: N803
@@ -94,6 +95,10 @@ class Regressor(RegressorMixin, Estimator):
     def predict(self, X: Any) -> Floats:  # noqa: N803
         check_is_fitted(self, "model_")
         return self._scores(X, [self.model_])[:, 0]
+
+    def translation(self) -> Translation:
+        check_is_fitted(self, "model_")
+        return self.model_.translation()
 
 
 @dataclasses.dataclass(kw_only=True, repr=False, eq=False)
@@ -127,6 +132,12 @@ class PushClassifier(_PushParameters, ClassifierMixin, Estimator):
         self.models_ = self._evolved(inputs, [np.where(numbers == n, 1.0, -1.0) for n in chosen])
         self.programs_ = [model.program for model in self.models_]
         return self
+
+    def to_sympy(self) -> Any:
+        """Return `decision_function` in SymPy: one expression for two classes, or else a tuple."""
+        check_is_fitted(self, "models_")
+        expressions = tuple(model.to_sympy() for model in self.models_)
+        return expressions if len(expressions) > 1 else expressions[0]
 
     def decision_function(self, X: Any) -> Floats:  # noqa: N803
         check_is_fitted(self, "models_")

@@ -1,7 +1,7 @@
 """A program together with the columns that it was evolved for: an ordinary callable."""
 
 import os
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from push.errors import PushError
+from push.formulas.checking import as_answers, as_rows, rows_to_check
+from push.formulas.translation import Case, Exportable, Translation
 from push.language.labels import known_labels
 from pushgp.learn.days import DATE_TYPES, as_dates, from_days, to_days
 from pushgp.problems.columns import columns_of, typed
@@ -21,7 +23,7 @@ Answered = np.ma.MaskedArray[Any, Any]  # a value for each row, masked where the
 
 
 @dataclass(frozen=True, repr=False)
-class Model(ABC):
+class Model(Exportable):
     """Call it with one row's inputs, by position or by name. `predict` takes many rows."""
 
     program: Any
@@ -39,6 +41,30 @@ class Model(ABC):
     @abstractmethod
     def files(self) -> dict[str, str]:
         """Its text, by the name that it has in a run folder."""
+
+    @abstractmethod
+    def translated(self, cases: Sequence[Case]) -> Translation:
+        """Translate the program as `compute` runs it, and check that on the cases."""
+
+    def translation(self, columns: Sequence[Any] | None = None) -> Translation:
+        """Translate the model, with its categories and its dates.
+
+        Args:
+            columns: The inputs on which to check it against the engine, with dates as days.
+        """
+        from push.formulas.conversions import with_conversions
+
+        cases: list[Case] = []
+        if columns is not None:
+            rows = rows_to_check(len(columns[0]))
+            answers = self.compute([_take(column, np.array(rows)) for column in columns])
+            cases += zip(self.program_inputs(columns, rows), as_answers(answers), strict=True)
+        return with_conversions(self.translated(cases), self.labels, self.dates)
+
+    def program_inputs(self, columns: Sequence[Any], rows: Sequence[int]) -> list[tuple[Any, ...]]:
+        """Return those rows of the training columns, in the types that the program takes."""
+        pairs = zip(columns, self.inputs.values(), strict=True)
+        return as_rows([np.asarray(c, float) if kind == "float" else c for c, kind in pairs], rows)
 
     @property
     def notes(self) -> list[str]:

@@ -14,6 +14,7 @@ import numpy as np
 from push.dialects import dialect_named
 from push.engine.layout import LIMIT_NAMES
 from push.errors import PushError, whole_number
+from push.formulas.translation import Case, Translation
 from push.language.opcodes import output_stack
 from push.language.options import LIMIT_RANGES, Options
 from push.language.outputs import output_named
@@ -87,6 +88,22 @@ class PushModel(Model):
         """Say what the answers rely on, besides the program's ordinary meaning."""
         own = self._unrecorded_notes() if self.relies_on is None else self._recorded_notes()
         return [*super().notes, *own]
+
+    def translated(self, cases: Sequence[Case]) -> Translation:
+        from push.export.command import saved_keywords
+        from push.formulas.programs import translated
+
+        # Without a record, the limits that count as the program's meaning are still honoured.
+        relies_on = self.relies_on if self.relies_on is not None else self._limits_relied_on or None
+        keywords = saved_keywords(dict(self.options), {"relies_on": relies_on})
+        outputs = dict(zip(self.targets, self.outputs, strict=True))
+        # A row without an answer may have met a limit, where the Python would have none to stop it.
+        answered = [
+            (row, answer)
+            for row, answer in cases
+            if None not in (answer if isinstance(answer, tuple) else [answer])
+        ]
+        return translated(self.program, [*self.inputs.items()], outputs, keywords, answered)
 
     def files(self) -> dict[str, str]:
         fields = self.header() | {"outputs": list(self.outputs)}

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from push.errors import PushError
+from push.formulas.translation import Translation
+from push.language.program import Program
 from push.runtime.running import seed_or_drawn
 from pushgp.core.loop import Loop
 from pushgp.core.population import Population
 from pushgp.core.result import Generation, Result
 from pushgp.learn.accuracy import Accuracy, Score
-from pushgp.learn.examples import Examples
+from pushgp.learn.examples import Examples, shown
 from pushgp.learn.linear import point_cost
 from pushgp.learn.model import Model
 from pushgp.learn.search import Search
@@ -34,10 +36,22 @@ class TableResult(Result):
     # them.
     weights: dict[str, dict[str, float]] | None = field(default=None, repr=False)
     constraints: str | None = field(default=None, repr=False)
+    # Exports are checked on its training rows.
+    problem: Examples = field(repr=False, compare=False)
+
+    @property
+    def legend(self) -> str:
+        if not isinstance(self.program, Program):
+            return ""
+        names = (f"in{number} is {shown(name)}" for number, name in enumerate(self.model.inputs, 1))
+        return f"where {', '.join(names)}"
 
     def predict(self, table: Any, sheet: str | None = None, type: Any = None) -> Any:
         """Give the model's answers for the rows of a table, as `Model.predict` does."""
         return self.model.predict(table, sheet, type)
+
+    def translation(self) -> Translation:
+        return self.model.translation([column.values for column in self.problem.train.inputs])
 
     def files(self) -> dict[str, str]:
         return self.model.files() | (
@@ -135,6 +149,7 @@ class TableRun(Loop):
             model=dataclasses.replace(model, dates=self.problem.dates),  # the scores are in days
             train=train,
             test=test,
+            problem=self.problem,
         )
 
     def state(self) -> dict[str, Any]:

@@ -1,20 +1,28 @@
 """A run folder as one HTML page that needs no other file, and runs no script."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from push.errors import PushError
+from pushgp.core.exporting import readable_form, unasked
 from pushgp.core.validation import blaming
 from pushgp.studies import plots, tables
+from pushgp.studies.folders.exports import plan_of, program_of
 from pushgp.studies.folders.finished import is_final
 from pushgp.studies.folders.folder import FilePath, Folder
+from pushgp.studies.folders.record import Record
 from pushgp.studies.labels import label_of
 from pushgp.studies.layout import MISSING, Row
 from pushgp.studies.outcome import Outcome
 
 REPORT = "report.html"
+_EXPORT_SECONDS = 20.0  # After this, the remaining rows show only their programs' own text.
+
+# This gives a heading and the formula or the Python of a run's program, if it has a short one.
+Reader = Callable[[Record], tuple[str, str] | None]
 
 
 def report(out: FilePath, baseline: Any = None) -> Path:
@@ -29,12 +37,28 @@ def report(out: FilePath, baseline: Any = None) -> Path:
     if baseline is not None:
         outcome = outcome.compared_with(baseline)
     with blaming(f"a file in {out}"):
-        html = page(outcome, folder.manifest().versions)
+        html = page(outcome, folder.manifest().versions, _reader(folder))
     folder.write({REPORT: html})
     return folder.path / REPORT
 
 
-def page(outcome: Outcome, versions: Mapping[str, str]) -> str:
+def _reader(folder: Folder) -> Reader:
+    deadline = time.thread_time() + _EXPORT_SECONDS
+    plan = None
+    with unasked():
+        plan = plan_of(folder)
+
+    def read(record: Record) -> tuple[str, str] | None:
+        if plan and time.thread_time() < deadline:
+            with unasked():
+                found = program_of(record, folder, plan)
+                return readable_form(found.program, found.translation)
+        return None
+
+    return read
+
+
+def page(outcome: Outcome, versions: Mapping[str, str], read: Reader = lambda _: None) -> str:
     """Return the report's HTML. The template escapes everything but the plots."""
     import jinja2
 
@@ -46,12 +70,12 @@ def page(outcome: Outcome, versions: Mapping[str, str]) -> str:
         lstrip_blocks=True,
     )
     environment.filters["shown"] = _shown
-    sections = tables.sections(outcome.rows)
+    sections = [_section(outcome, *each, read) for each in tables.sections(outcome.rows).items()]
     return environment.get_template("report.html.jinja").render(
         name=outcome.plan.name,
         extent=_extent(outcome),
         result=outcome.records[0].summary if outcome.plan.kind == "run" else None,
-        sections=[_section(outcome, title, rows) for title, rows in sections.items()],
+        sections=sections,
         notes=tables.notes(outcome.layout, outcome.rows),
         made_with=", ".join(f"{name} {number}" for name, number in versions.items()),
     )
@@ -70,7 +94,7 @@ def _extent(outcome: Outcome) -> str:
     return extent
 
 
-def _section(outcome: Outcome, title: str, rows: Sequence[Row]) -> dict[str, Any]:
+def _section(outcome: Outcome, title: str, rows: Sequence[Row], read: Reader) -> dict[str, Any]:
     drawn = rows[: plots.MOST_LINES]
     key_title = "Key: " + " / ".join(tables.label_names(drawn))
     if len(drawn) < len(rows):
@@ -81,7 +105,7 @@ def _section(outcome: Outcome, title: str, rows: Sequence[Row]) -> dict[str, Any
         "plots": _plots(outcome, drawn),
         "key_title": key_title,
         "key": list(zip(_names(drawn), plots.pens(drawn), strict=True)),
-        "programs": _best_programs(rows),
+        "programs": _best_programs(rows, read),
         "settings": _common_settings(rows),
     }
 
@@ -105,14 +129,15 @@ def _names(rows: Sequence[Row]) -> list[str]:
     return [" / ".join(str(row.labels[name]) for name in names) for row in rows]
 
 
-def _best_programs(rows: Sequence[Row]) -> dict[str, str]:
-    """Return each row's smallest success or, without one, its lowest training error."""
+def _best_programs(rows: Sequence[Row], read: Reader) -> dict[str, tuple[str, Any]]:
+    """Return each row's smallest success or, without one, its lowest error, with its form."""
     programs = {}
     for name, row in zip(_names(rows), rows, strict=True):
         best = min(row.records, key=lambda record: record.rank)
-        summary = min(row.successes, key=lambda r: r.summary["size"], default=best).summary
+        best = min(row.successes, key=lambda record: record.summary["size"], default=best)
+        summary = best.summary
         found = "a success" if row.successes else f"training error {_shown(summary['train_error'])}"
-        programs[f"{name} (seed {summary['seed']}, {found})"] = summary["program"]
+        programs[f"{name} (seed {summary['seed']}, {found})"] = summary["program"], read(best)
     return programs
 
 

@@ -10,12 +10,16 @@ from pathlib import PurePath
 import msgspec
 
 from push.errors import PushError
+from pushgp.core.exporting import unasked
 from pushgp.core.validation import blaming
+from pushgp.studies.folders.exports import best_in
 from pushgp.studies.folders.folder import Folder, as_bytes
 from pushgp.studies.folders.record import Record
 
 RESULT = "result.json"
 CHECKSUMS = "checksums.json"  # For each file, the checksums of the last two texts that we saved.
+PYTHON = "best.py"
+FORMULA = "best.formula.txt"
 
 _log = logging.getLogger("pushgp")
 
@@ -46,8 +50,25 @@ def save_best(folder: Folder, files: Mapping[str, str], earlier: Collection[str]
     with blaming(folder.path / CHECKSUMS, ". You may delete it"):
         stored = json.loads(folder.read(CHECKSUMS) or "{}")
         checksums = msgspec.convert(stored, dict[str, list[str]])
+    before = [*map(folder.read, files)]
     for name, text in files.items():
         _save(folder, name, as_bytes(text), checksums, earlier)
+    if before != [*map(folder.read, files)] or folder.read(PYTHON) is None:
+        _save_exports(folder, checksums)
+
+
+def _save_exports(folder: Folder, checksums: dict[str, list[str]]) -> None:
+    """Write the best program's Python and formula, and leave none that is an earlier program's."""
+    for name in (PYTHON, FORMULA):
+        if _checksum(folder.read(name) or b"") in checksums.get(name, ()):
+            folder.remove(name)
+    exports = {}
+    with unasked():
+        translation = best_in(folder).translation()
+        exports[PYTHON] = translation.python()
+        exports[FORMULA] = f"{translation.formula()}\n"
+    for name, text in exports.items():
+        _save(folder, name, as_bytes(text), checksums, ())
 
 
 def _save(

@@ -1,0 +1,124 @@
+"""This module makes a model's Python read categories and dates as the model does.
+
+The source of the first functions here goes into exported files.
+"""
+
+import ast
+import datetime
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from push.export.source import Library, constant_text
+from push.formulas.translation import Translation
+
+
+def category(text: str | None, labels: list[str]) -> str | None:
+    """Return the label that the text matches, whatever its case and padding, or else None."""
+    if text is None or text in labels:
+        return text
+    key, *keys = (unicodedata.normalize("NFC", each).casefold().split() for each in [text, *labels])
+    matches = [label for at, label in enumerate(labels) if keys[at] == key]
+    return matches[0] if len(matches) == 1 else None
+
+
+def days(value: Any, kind: str, is_whole: bool) -> float | None:
+    """Return a date, or its text, as days since 1970, or a time as a share of a day."""
+    if value is None:
+        return None
+    if isinstance(value, datetime.timedelta):
+        span = value
+    elif kind == "time":
+        hours, minutes, seconds = map(float, [*str(value).split(":"), "0"][:3])
+        span = datetime.timedelta(hours=hours, minutes=minutes, seconds=seconds)
+    else:
+        order = {"date_dmy": r"\3-\2-\1", "date_mdy": r"\3-\1-\2"}.get(kind, r"\g<0>")
+        text = re.sub(r"\b(\d)\b", r"0\1", str(value).strip())
+        text = re.sub(r"^(\d\d)[-/.](\d\d)[-/.](\d{4})", order, text)
+        moment = datetime.datetime.fromisoformat(text.replace("/", "-"))
+        span = moment.replace(tzinfo=None) - datetime.datetime(1970, 1, 1)
+    if is_whole and span % datetime.timedelta(days=1):
+        raise ValueError(f"{value} has a time of day, but the program takes whole days")
+    return span.days if is_whole else span / datetime.timedelta(days=1)
+
+
+def from_days(count: float | None, kind: str) -> Any:
+    """Return days since 1970 as a date, or days as a time, to the nearest second."""
+    if count is None or not -719_162 <= count <= 2_932_896:
+        return None
+    span = datetime.timedelta(seconds=round(count * 86_400))
+    if kind == "time":
+        return span
+    moment = datetime.datetime(1970, 1, 1) + span
+    return moment if kind == "timestamp" else moment.date()
+
+
+def with_conversions(
+    translation: Translation, labels: Mapping[str, Sequence[str]], dates: Mapping[str, str]
+) -> Translation:
+    """Return the translation of a model that has these categories and these columns of dates."""
+    if not labels and not dates:
+        return translation
+    wrapped = _wrapped(translation, labels, dates)
+    return replace(translation, labels=labels, dates=[*dates], wrapped=wrapped)
+
+
+def _wrapped(
+    translation: Translation, labels: Mapping[str, Sequence[str]], dates: Mapping[str, str]
+) -> str:
+    """Return a file in which `program` converts its inputs and answers, and calls the old one."""
+    tree = ast.parse(translation.source)
+    taken = {getattr(node, field, "") for node in ast.walk(tree) for field in ("id", "name", "arg")}
+    library = Library(taken)
+    inner, answer = (_unused(name, library.taken) for name in ("compute", "answer"))
+    lines = list(_reading(translation, labels, dates, library))
+    call = f"{inner}({', '.join(translation.parameters)})"
+    kinds = [dates.get(name) for name, _ in translation.targets]
+    if not any(kinds):
+        lines.append(f"return {call}")
+    elif len(kinds) == 1:
+        lines.append(f'return {library.name_of(from_days)}({call}, "{kinds[0]}")')
+    else:
+        parts = (
+            f'{library.name_of(from_days)}({answer}[{at}], "{kind}")' if kind else f"{answer}[{at}]"
+            for at, kind in enumerate(kinds)
+        )
+        lines += [f"{answer} = {call}", f"return {answer} and ({', '.join(parts)})"]
+    outer = "\n    ".join([f"def program({', '.join(translation.parameters)}):", *lines])
+    before, _, after = f"\n{translation.source}".rpartition("\ndef program(")
+    start = re.compile(r"(\n#.*)*(\n(import|from) .*)*").match(before)
+    assert start
+    imports, *helpers = library.sections() or [""]
+    sections = [f"{start[0]}\n{imports}", *helpers, before[start.end() :], f"def {inner}({after}"]
+    return "\n\n\n".join(filter(None, map(str.strip, [*sections, outer]))) + "\n"
+
+
+def _reading(
+    translation: Translation,
+    labels: Mapping[str, Sequence[str]],
+    dates: Mapping[str, str],
+    library: Library,
+) -> Iterator[str]:
+    """Yield the lines that convert the inputs."""
+    converted = []
+    for parameter, (name, kind) in zip(translation.parameters, translation.inputs, strict=True):
+        if name in labels:
+            call = f"{library.name_of(category)}({parameter}, {constant_text([*labels[name]])})"
+        elif name in dates:
+            call = f'{library.name_of(days)}({parameter}, "{dates[name]}", {kind == "integer"})'
+        else:
+            continue
+        converted.append(parameter)
+        yield f"{parameter} = {call}"
+    if converted:
+        yield f"if {' or '.join(f'{parameter} is None' for parameter in converted)}:"
+        yield f"    return {', '.join(['None'] * len(translation.targets))}"
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    while name in taken:
+        name += "_"
+    taken.add(name)
+    return name

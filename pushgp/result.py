@@ -1,0 +1,71 @@
+"""What a run of PushGP reports."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from push.errors import PushError
+from push.formulas.checking import as_rows, rows_to_check
+from push.formulas.translation import Translation
+from push.language.char import Char
+from push.language.opcodes import CHAR, STACK_NAMES
+from push.language.outputs import output_name
+from push.language.program import Program
+from push.language.state import State
+from push.runtime import running
+from push.saving import program_file
+from pushgp import core
+from pushgp.core.exporting import Exported, exported_for
+from pushgp.problems.problem import Problem
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(core.Result):
+    """The first program of a run to reach the lowest error, simplified if that was asked."""
+
+    program: Program
+    options: dict[str, Any] = field(repr=False)  # for `push.run`, to run it as it was evolved
+    problem: Problem = field(repr=False, compare=False)  # Exports are checked on its cases.
+
+    def run(self, inputs: Sequence[Any] = ()) -> State:
+        """Run the program on some inputs, under the limits that it evolved with."""
+        return running.run(self.program, inputs, **self.options)
+
+    def files(self) -> dict[str, str]:
+        return {"best.push": program_file.dumps(self.program, self.options)}
+
+    def translation(self) -> Translation:
+        return _translated(self.program, self.problem, self.options)
+
+
+@exported_for.register
+def _exported_program(problem: Problem, text: str, run: Any) -> Exported:
+    saved = program_file.loads(text, run.dialect.name)
+    options = saved.options if saved.has_header else dict(vars(run.options))
+    translation = partial(_translated, saved.program, problem, options)
+    return Exported(saved.program, translation, problem.rows, partial(_rows, problem), options)
+
+
+def _rows(problem: Problem, numbers: Sequence[int]) -> list[tuple[Any, ...]]:
+    kinds = problem.input_stacks
+    return [
+        tuple(
+            Char(value) if kind == CHAR else value for kind, value in zip(kinds, row, strict=True)
+        )
+        for row in as_rows(problem.columns, numbers)
+    ]
+
+
+def _translated(program: Program, problem: Problem, options: Mapping[str, Any]) -> Translation:
+    from push.formulas.programs import translated_for_rows
+
+    if not problem.has_cases:
+        raise PushError(
+            "the problem has no cases, so the types of the program's inputs and answer are not "
+            "known; give them to push.to_python, or to `push export`"
+        )
+    inputs = [(f"in{at}", STACK_NAMES[stack]) for at, stack in enumerate(problem.input_stacks, 1)]
+    outputs = {f"out{at}": output_name(each.output) for at, each in enumerate(problem.targets, 1)}
+    rows = _rows(problem, rows_to_check(problem.rows))
+    return translated_for_rows(program, inputs, outputs, options, rows)
