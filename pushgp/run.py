@@ -20,7 +20,7 @@ from pushgp.presets import resolve, with_dialect
 from pushgp.problems import problem_named
 from pushgp.problems.atoms import check_outputs
 from pushgp.problems.problem import Problem
-from pushgp.result import Result
+from pushgp.result import Result as Result
 from pushgp.settings import Settings
 from pushgp.variation.representation import PushRepresentation
 from pushgp.variation.seeds import dialect_of_seeds

@@ -31,7 +31,7 @@ _TEMPLATES = {
 _PASSED_ON = {"add": 2, "sub": 2, "mul": 2, "div": 1} | dict.fromkeys(
     ("neg", "abs", "sqrt", "log", "sin", "cos", "floor"), 1
 )
-_ALWAYS_FINITE = ("math.sin", "math.cos", "min", "max", "where", "float")
+_ALWAYS_FINITE = ("min", "max", "where", "float")
 
 
 def finite(number: float) -> float:

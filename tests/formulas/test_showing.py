@@ -18,7 +18,7 @@ from .common import computed, function_in
 
 LAWNS = ROOT / "examples" / "lawns.csv"
 CUBES = [([x], x**3 + x) for x in range(-4, 8)]
-SMALL = {"seed": 1, "population": 300, "atoms": "in1 integer_add integer_mult", "workers": 1}
+SMALL = {"seed": 1, "population": 300, "atoms": "in1 integer.+ integer.*", "workers": 1}
 
 
 @pytest.fixture(scope="module", params=["pushgp", "cgp"])
@@ -79,7 +79,7 @@ def test_json_and_studies_load_no_exporter():
 import sys, pushgp
 from pushgp.cli.app import app
 app("evolve sextic --generations 1 --population 20 --json".split(), standalone_mode=False)
-pushgp.Study("sextic", runs=3, generations=1, population=20).run()
+pushgp.Study("sextic", runs=3, settings={'generations': 1, 'population': 20}).run()
 print([name for name in ("sympy", "push.export.exporting") if name in sys.modules])
 """
     done = python(code)

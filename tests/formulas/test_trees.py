@@ -1,5 +1,6 @@
 """Trees as Python and as formulas, compared with `predict`."""
 
+import datetime
 import itertools
 import math
 import re
@@ -12,10 +13,13 @@ import pytest
 import sympy
 
 import cgp
+from cgp.learn.model import TreeModel
 from push.errors import PushError
 
 from ..processes import python
 from .common import computed, function_in, random_tree
+
+pytestmark = pytest.mark.filterwarnings("ignore:Workbook contains no", "ignore:Numba cannot")
 
 ROWS = np.random.default_rng(1).uniform(-2, 4, (12, 2))
 EXTREMES = [*itertools.product([0.0, -1.0, 700.0, 1e308, -1e200, math.inf, math.nan], repeat=2)]
@@ -78,10 +82,6 @@ def test_a_spreadsheet_computes_what_the_tree_does(tmp_path):
 
 
 def test_a_spreadsheet_reads_categories_and_dates(tmp_path):
-    import datetime
-
-    from cgp.learn.model import TreeModel
-
     odd = '")&A9&("'
     tree = cgp.parse('start + 2*(kind == "Fast") + 5*(kind == "\\")&A9&(\\"")', ["start", "kind"])
     tree = cgp.Tree.built(tree.items, [name for name in tree.language.inputs if name != "kind"])

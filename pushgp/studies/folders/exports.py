@@ -14,8 +14,9 @@ from push.saving.program_file import naming
 from pushgp.core.exporting import Exported, exported_for
 from pushgp.core.validation import blaming
 from pushgp.learn.examples import Examples
-from pushgp.learn.loading import BEST, FORMULA, load
+from pushgp.learn.loading import FORMULA, load
 from pushgp.learn.model import Model
+from pushgp.learn.push_model import BEST
 from pushgp.studies.folders.folder import Folder
 from pushgp.studies.folders.manifest import PROBLEMS
 from pushgp.studies.folders.plan import StudyPlan
@@ -62,7 +63,7 @@ def _problems(folder: Folder) -> list[Any]:
     manifest = folder.manifest()
     with importing_nothing(folder.path), blaming(path := folder.path / PROBLEMS):
         if manifest.problems:
-            return folder.manifest(find_function).problems
+            return folder.manifest(find_function).problems or []
         return [*loads(folder.read(PROBLEMS) or b"", path)]
 
 
