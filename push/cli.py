@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from push.errors import PushError
+from push.export.command import export
 from push.plumbing.commands import AsJson, Imports, Version, entry_point, new_app
 from push.plumbing.files import read_standard_input
 from push.plumbing.workers import count_workers
@@ -136,6 +137,9 @@ def run(
     options = saved.options | {name: value for name, value in flags.items() if value is not None}
     values = read_inputs(inputs or (), saved.program.dialect, saved.extras)
     show_run(saved.program, values, trace, as_json, not saved.has_header, seed=seed, **options)
+
+
+app.command()(export)
 
 
 @app.command("instructions")

@@ -1,19 +1,15 @@
 """The `push export` command. It imports the engine itself, so that `--help` is quick."""
 
-import importlib
 import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from push.errors import PushError, unknown
+from push.errors import PushError
+from push.formulas.formats import FORMATS, check_format, print_text
 from push.plumbing.commands import Imports
 from push.plumbing.files import read_standard_input
-
-# Each format is the `module:name` of a function that takes what `push.to_python` takes, and returns
-# the text to print.
-FORMATS = {"python": "push.export.exporting:to_python"}
 
 
 def export(
@@ -33,7 +29,8 @@ def export(
             "--input",
             metavar="[NAME=]TYPE",
             help="Give the type of in1, such as float or width=float. Repeat the flag for in2, in3 "
-            "and so on. By default a saved program's header gives them.",
+            "and so on. By default a saved program's header gives them. With --to html, give "
+            "each input's value and not its type.",
         ),
     ] = None,
     outputs: Annotated[
@@ -57,20 +54,27 @@ def export(
     ] = None,
     imports: Imports = None,
 ) -> None:
-    """Print a program in another form, such as ordinary Python.
+    """Print a program as Python, a formula, a picture or a page that steps through its run.
 
     A saved program brings its dialect, its options, and its columns' names and types.
     """
     if (file is None) == (text is None):
         raise PushError("give a program: either a FILE or -e TEXT")
-    if to not in FORMATS:
-        raise unknown("format", to, FORMATS)
+    check_format(to)
     from push.saving.program_file import load, loads
 
     if file is None or str(file) == "-":
         saved = loads(read_standard_input() if text is None else text, dialect)
     else:
         saved = load(file, dialect)
+    if exact and to != "python":
+        raise PushError("--exact goes with --to python")
+    if to == "svg":
+        return print_text(saved.program.to_svg())
+    if to == "html":
+        return print_text(_page(saved, inputs or []))
+    from push.formulas.saved import translated_file
+
     keywords = saved_keywords(saved.options, saved.extras) | {"exact": exact}
     if inputs:
         named = [given.rpartition("=") for given in inputs]
@@ -80,8 +84,17 @@ def export(
         keywords["output"] = outputs
     if "inputs" not in keywords:
         _check_needs_no_inputs(saved)
-    module, _, name = FORMATS[to].partition(":")
-    print(getattr(importlib.import_module(module), name)(saved.program, **keywords).rstrip("\n"))
+    print_text(getattr(translated_file(saved.program, keywords, saved.extras), to)())
+
+
+def _page(saved: Any, literals: list[str]) -> str:
+    from push.debugger.recording import to_html
+    from push.dialects.inputs import read_inputs
+
+    if not literals and saved.extras.get("inputs"):
+        raise PushError("the page shows one run, so give each input's value, as in --input 3")
+    values = read_inputs(literals, saved.program.dialect, saved.extras)
+    return to_html(saved.program, values, seed=0, **saved.options)
 
 
 def _check_needs_no_inputs(saved: Any) -> None:

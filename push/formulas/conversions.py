@@ -6,21 +6,22 @@ The source of the first functions here goes into exported files.
 import ast
 import datetime
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from push.export.source import Library, constant_text
 from push.formulas.translation import Translation
+from push.language.labels import folded
+
+DATE_KINDS = ("date", "date_dmy", "date_mdy", "time", "timestamp")
 
 
 def category(text: str | None, labels: list[str]) -> str | None:
     """Return the label that the text matches, whatever its case and padding, or else None."""
     if text is None or text in labels:
         return text
-    key, *keys = (unicodedata.normalize("NFC", each).casefold().split() for each in [text, *labels])
-    matches = [label for at, label in enumerate(labels) if keys[at] == key]
+    matches = [label for label in labels if folded(label) == folded(text)]
     return matches[0] if len(matches) == 1 else None
 
 

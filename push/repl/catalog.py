@@ -13,6 +13,7 @@ COMMANDS = {
     "save": ("FILE", "Save the stacks, names, inputs and limits in a text file."),
     "load": ("FILE", "Restore a saved session, or run a program."),
     "import": ("MODULE", "Add your own instructions, from a module or a .py file."),
+    "python": ("[CODE]", "Write code, or the last line, as a Python function of the inputs."),
     "trace": ("[CODE]", "Run code, or the last line again, with a line for each step."),
     "debug": ("[CODE]", "Pause code, or the last line again, before its first step."),
     "step": ("[N]", "Take one step, or N steps. While paused, Enter takes one too."),

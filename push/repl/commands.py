@@ -18,7 +18,7 @@ from push.errors import PushError, unknown
 from push.language.display import cut, item_text, visible
 from push.language.options import OPTION_NAMES, Options
 from push.plumbing.importing import import_module
-from push.repl import catalog, debugging, running, session_file
+from push.repl import catalog, debugging, exporting, running, session_file
 from push.repl.lexing import split_commands
 from push.repl.session import Console, Quit, Session
 from push.runtime.extending import users_instructions
@@ -263,6 +263,7 @@ _ACTIONS: dict[str, Callable[[Session, str, Console], Session]] = {
     "save": _save,
     "load": _load,
     "import": _import,
+    "python": exporting.python,
     "trace": debugging.trace,
     "debug": debugging.debug,
     "step": debugging.step,

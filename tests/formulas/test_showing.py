@@ -7,10 +7,15 @@ import numpy as np
 import pandas as pd
 import pytest
 import sympy
+from typer.testing import CliRunner
 
 import cgp
+import push
 import pushgp
+from push.cli import app
 from push.errors import PushError
+from push.repl.commands import respond
+from push.repl.session import Console, Session
 from pushgp.studies.report import report
 
 from ..processes import ROOT, command, python
@@ -18,7 +23,7 @@ from .common import computed, function_in
 
 LAWNS = ROOT / "examples" / "lawns.csv"
 CUBES = [([x], x**3 + x) for x in range(-4, 8)]
-SMALL = {"seed": 1, "population": 300, "atoms": "in1 integer.+ integer.*", "workers": 1}
+SMALL = {"population": 300, "atoms": "in1 integer.+ integer.*", "workers": 1}
 
 
 @pytest.fixture(scope="module", params=["pushgp", "cgp"])
@@ -58,7 +63,7 @@ def test_export_refuses_what_it_cannot_do(tmp_path):
 
 
 def test_a_result_exports_and_shows_itself():
-    result = pushgp.evolve(CUBES, **SMALL)
+    result = pushgp.evolve(CUBES, seed=1, **SMALL)
     assert result.solved
     assert result.to_formula() == "in1**3 + in1"
     assert function_in(result.to_python())(100) == 1_000_100
@@ -79,7 +84,7 @@ def test_json_and_studies_load_no_exporter():
 import sys, pushgp
 from pushgp.cli.app import app
 app("evolve sextic --generations 1 --population 20 --json".split(), standalone_mode=False)
-pushgp.Study("sextic", runs=3, settings={'generations': 1, 'population': 20}).run()
+pushgp.Study(["sextic"], runs=3, settings={'generations': 1, 'population': 20}).run()
 print([name for name in ("sympy", "push.export.exporting") if name in sys.modules])
 """
     done = python(code)
@@ -87,7 +92,9 @@ print([name for name in ("sympy", "push.export.exporting") if name in sys.module
 
 
 def test_a_folder_keeps_edits_and_never_an_earlier_programs_export(tmp_path):
-    first = pushgp.evolve(CUBES, **SMALL | {"population": 4}, generations=0, out=tmp_path / "a")
+    first = pushgp.evolve(
+        CUBES, **SMALL | {"population": 4}, seed=1, generations=0, out=tmp_path / "a"
+    )
     assert (tmp_path / "a/best.py").read_text() == first.to_python()
     shutil.copytree(tmp_path / "a", tmp_path / "b")
     (tmp_path / "b/best.py").write_text("# mine\n")
@@ -102,7 +109,11 @@ def test_a_folder_keeps_edits_and_never_an_earlier_programs_export(tmp_path):
 
 def test_a_studys_report_has_each_rows_form(tmp_path):
     study = pushgp.Study(
-        pushgp.Problem.from_cases(CUBES), runs=2, vary={"max_size": [20, 30]}, **SMALL
+        [pushgp.Problem.from_cases(CUBES)],
+        runs=2,
+        vary={"max_size": [20, 30]},
+        seed=1,
+        settings=SMALL,
     )
     study.run(out=tmp_path)
     assert report(tmp_path).read_text().count("in1**3 + in1") == 2
@@ -128,3 +139,44 @@ def test_an_estimators_formula_predicts_as_it_does(kind, names):
     if names is None:
         found = [computed(estimator.to_formula(), x0=a, x1=b) for a, b in rows.tolist()]
         assert found == pytest.approx(estimator.predict(table))
+
+
+def push_export(*arguments):
+    return CliRunner().invoke(app, ["export", *map(str, arguments)], catch_exceptions=False).stdout
+
+
+@pytest.mark.parametrize(
+    ("form", "flag", "wanted"),
+    [
+        ("formula", "x=integer", "x**2 + 1\n"),
+        ("latex", "x=integer", "x^{2} + 1\n"),
+        ("spreadsheet", "integer", "=A2^2+1\n"),
+        ("svg", "integer", ">dup</text>"),
+        ("html", "7", '"50"'),
+    ],
+)
+def test_push_export_writes_every_format(form, flag, wanted):
+    assert wanted in push_export("-e", "(dup * 1 +)", "--input", flag, "--to", form)
+
+
+def test_push_export_honours_a_saved_models_categories(tmp_path):
+    header = {
+        "inputs": {"day": "string"},
+        "outputs": ["boolean"],
+        "labels": {"day": ["Sun", "Mon"]},
+    }
+    push.save(tmp_path / "best.push", '(in1 "Sun" string_eq)', {}, header)
+    program = function_in(push_export(tmp_path / "best.push"))
+    assert [*map(program, (" SUN", "mon", "Tue"))] == [True, False, None]
+
+
+def test_the_repl_writes_python_and_leaves_its_stacks_alone(capsys):
+    session = Session.empty()
+    for line in (":inputs 3", "in1 in1 integer_mult", ":python", ":python in1 integer_inc true"):
+        session = respond(session, line, Console())
+    printed = capsys.readouterr().out
+    assert "def program(in1):\n    return in1 ** 2\n" in printed
+    assert "return in1 + 1, True\nnote: the function returns integer, boolean\n" in printed
+    assert session.state.stacks["integer"] == [9]
+    with pytest.raises(PushError, match="leaves no value"):
+        respond(session, ":python integer_add", Console())
