@@ -6,13 +6,14 @@ A truth table is an integer with a bit for each row. The result is a decision tr
 
 import ast
 import operator
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
 from push.formulas.budget import OutOfTime, within
 
 _MOST_INPUTS = 20
+_MOST_NAMES = 200  # A longer expression of a bare truth table would explain nothing.
 _SECONDS = 1.0
 
 
@@ -39,6 +40,18 @@ def shortened(
         return within(_SECONDS, lambda: tables.written(tables.of(expression), used))
     except (_NoBetter, OutOfTime, RecursionError):
         return expression
+
+
+def tabulated(inputs: Sequence[str], cases: Iterable[tuple[Sequence[Any], Any]]) -> ast.expr | None:
+    """Return a short expression for the cases, if they make a whole truth table that has one."""
+    rows = {sum(bit << at for at, bit in enumerate(row)): answer for row, answer in cases}
+    if len(rows) < 2 ** len(inputs) or None in rows.values():
+        return None
+    table = sum(answer << row for row, answer in rows.items())
+    try:
+        return _Tables(inputs, {}, _MOST_NAMES).written(table, inputs)
+    except _NoBetter:
+        return None
 
 
 class _Tables:

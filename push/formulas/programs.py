@@ -50,7 +50,8 @@ def translated(
             continue
         source = found.source
         if changes:
-            source = source.replace("it was asked for", "its cases meet a limit", 1)
+            why = "its cases meet a limit" if is_limited else "no other form agreed"
+            source = source.replace("it was asked for", why, 1)
         translation = Translation(source, found.parameters, found.expression(), inputs, targets)
         fault = disagreement(translation.namespace["program"], cases) if cases else None
         if fault is None:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 Case = tuple[Sequence[Any], Any]  # These are the inputs, and the answer that the engine gives.
 
-MOST_CASES = 2_000  # Of more cases than this, an evenly spaced sample is checked.
+MOST_CASES = 2_048  # Of more cases than this, an evenly spaced sample is checked.
 _NUMERIC = ("integer", "float", "boolean")
 _MADE_UP_CASES = 100
 _SHORT_LINES = 20
@@ -99,7 +99,7 @@ class Translation:
 
     def short_formula(self) -> str | None:
         """Return the formula, if there is one and it is short enough to show unasked."""
-        if self.expression and sum(1 for _ in ast.walk(self.expression)) <= _SHORT_EXPRESSION:
+        if self._shortest and _size(self._shortest) <= _SHORT_EXPRESSION:
             with suppress(PushError):
                 return text if len(text := self.formula()) <= _SHORT_FORMULA else None
         return None
@@ -111,10 +111,20 @@ class Translation:
         return self.source.replace("\n\n\n", "\n\n").rstrip() if is_short else None
 
     @cached_property
+    def _shortest(self) -> ast.expr | None:
+        """The expression, or a shorter one from the cases if they are all that there can be."""
+        found = [self.expression]
+        if len(self.targets) == 1 and {kind for _, kind in (*self.inputs, *self.targets)} == {
+            "boolean"
+        }:
+            found.append(logic.tabulated(self.parameters, self.cases))
+        return min(filter(None, found), key=_size, default=None)
+
+    @cached_property
     def _formulas(self) -> list[Formula]:
         if not all(kind in _NUMERIC for _, kind in self.targets):
             raise _no_formula("its answer is not a number or a Boolean")
-        if self.expression is None:
+        if self._shortest is None:
             raise _no_formula("it needs a loop or a stack, or is too large")
         from push.formulas.formula import NoFormula, read_expression, simplest
         from push.formulas.reading import Reader
@@ -125,7 +135,7 @@ class Translation:
         try:
             for at in range(len(self.targets)):
                 reader = Reader(self.source, self.namespace, columns)
-                part = logic.shortened(_part(self.expression, at), truths, {})
+                part = logic.shortened(_part(self._shortest, at), truths, {})
                 expression = read_expression(reader, part)
                 cases = self.cases or self._made_up_cases()
                 if len(self.targets) > 1:
@@ -139,7 +149,7 @@ class Translation:
         """Run the Python on inputs of both signs and of several sizes."""
         assert self.expression
         rng = random.Random(0)
-        constants = (node.value for node in ast.walk(self.expression) if hasattr(node, "kind"))  # type: ignore[attr-defined]
+        constants = (n.value for n in ast.walk(self.expression) if isinstance(n, ast.Constant))
         texts = ["", "a", *(value for value in constants if isinstance(value, str))]
         draws: dict[str, Callable[[], Any]] = {
             "integer": lambda: rng.randint(-20, 20),
@@ -164,6 +174,10 @@ def defined_by(source: str) -> dict[str, Any]:
     namespace: dict[str, Any] = {"__name__": __name__}
     exec(compile(source, "<exported program>", "exec", dont_inherit=True), namespace)
     return namespace
+
+
+def _size(expression: ast.expr) -> int:
+    return sum(1 for _ in ast.walk(expression))
 
 
 def _part(expression: ast.expr, target: int) -> ast.expr:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 _WIDTH = 260
 _HEIGHT = 130
-_LEFT = 72
+_LEFT = 84
 _TOP = 30
 _MOST_POINTS = 500
 

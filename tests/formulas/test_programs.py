@@ -60,6 +60,12 @@ def test_code_that_only_handles_code_leaves_the_polynomial():
     assert found.spreadsheet() == "=A2^6-2*A2^4+A2^2"
 
 
+def test_a_whole_truth_table_gives_a_formula_whatever_the_program_does():
+    text = "(in1 integer_fromboolean integer_inc in2 exec_do*count boolean_not)"
+    rows = [[False, False], [False, True], [True, False], [True, True]]
+    assert translation_of(text, "boolean", rows).formula() == "not (x ^ y)"
+
+
 def test_only_a_test_that_the_formula_implies_is_left_out():
     rows = [[4.0, 2.0], [1.0, 0.0]]
     found = translation_of("(in1 in2 float_div)", "float", rows, arithmetic="strict")
