@@ -3,8 +3,8 @@
 import hashlib
 import json
 import logging
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import PurePath
 
 import msgspec
@@ -32,8 +32,9 @@ def save_result(folder: Folder, record: Record, files: Mapping[str, str]) -> Non
     in_format_1 = before and folder.read(CHECKSUMS) is None
     if in_format_1 and _adds_nothing(record, before[0]) and all(map(folder.read, files)):
         return  # Edits cannot be told from what we wrote, so the files are left as they are.
-    save_best(folder, files, [each.summary["program"] for each in before])
-    folder.write({RESULT: record.line()})
+    with _exporting_afterwards(folder, files) as checksums:
+        _save_all(folder, files, checksums, [each.summary["program"] for each in before])
+        folder.write({RESULT: record.line()})
 
 
 def _adds_nothing(record: Record, before: Record) -> bool:
@@ -47,13 +48,19 @@ def save_best(folder: Folder, files: Mapping[str, str], earlier: Collection[str]
 
     Format 1 kept no checksums. For its sake, `earlier` has the programs that the folder records.
     """
+    with _exporting_afterwards(folder, files) as checksums:
+        _save_all(folder, files, checksums, earlier)
+
+
+@contextmanager
+def _exporting_afterwards(folder: Folder, names: Collection[str]) -> Iterator[dict[str, list[str]]]:
+    """Give the checksums to a block that saves these files, and then export a changed program."""
     with blaming(folder.path / CHECKSUMS, ". You may delete it"):
         stored = json.loads(folder.read(CHECKSUMS) or "{}")
         checksums = msgspec.convert(stored, dict[str, list[str]])
-    before = [*map(folder.read, files)]
-    for name, text in files.items():
-        _save(folder, name, as_bytes(text), checksums, earlier)
-    if before != [*map(folder.read, files)] or folder.read(PYTHON) is None:
+    before = [*map(folder.read, names)]
+    yield checksums
+    if before != [*map(folder.read, names)] or folder.read(PYTHON) is None:
         _save_exports(folder, checksums)
 
 
@@ -67,8 +74,17 @@ def _save_exports(folder: Folder, checksums: dict[str, list[str]]) -> None:
         translation = best_in(folder).translation()
         exports[PYTHON] = translation.python()
         exports[FORMULA] = f"{translation.formula()}\n"
-    for name, text in exports.items():
-        _save(folder, name, as_bytes(text), checksums, ())
+    _save_all(folder, exports, checksums, ())
+
+
+def _save_all(
+    folder: Folder,
+    files: Mapping[str, str],
+    checksums: dict[str, list[str]],
+    earlier: Collection[str],
+) -> None:
+    for name, text in files.items():
+        _save(folder, name, as_bytes(text), checksums, earlier)
 
 
 def _save(
