@@ -15,8 +15,11 @@ BENCHMARKS = [
     "operators",
     "synthesis",
     "trees",
+    "open_loop",
     "data",
     "regression",
+    "export",
+    "first_use",
 ]
 
 parser = argparse.ArgumentParser(description="Time this project, beside the peers at hand.")

@@ -5,10 +5,11 @@ import statistics
 import numpy as np
 
 import pushgp
-from benchmarks.timing import Peers, best_seconds, compare
+from benchmarks.timing import Peers, best_seconds, compare, compare_checkouts
 
 _X = np.linspace(-1, 1, 20)
-SEXTIC = pushgp.Problem(_X, _X**6 - 2 * _X**4 + _X**2, penalty=1e6)
+_CASES = {"inputs": _X.tolist(), "outputs": (_X**6 - 2 * _X**4 + _X**2).tolist(), "penalty": 1e6}
+SEXTIC = pushgp.Problem(**_CASES)
 WORKLOAD_B = {
     "dialect": "push3",
     "atoms": "FLOAT.+ FLOAT.- FLOAT.* FLOAT./ FLOAT.DUP FLOAT.SWAP IN1 1.0",
@@ -40,6 +41,13 @@ def measure(title, problem, settings, seeds, peers, names, repeats):
 
 def run(peers: Peers):
     measure("B: individuals", SEXTIC, WORKLOAD_B, range(1, 21), peers, ["push3-b", "pyshgp b"], 2)
+    runs = {
+        "package": "pushgp",
+        "problem": _CASES,
+        "settings": WORKLOAD_B,
+        "seeds": [*range(1, 21)],
+    }
+    compare_checkouts({"B: individuals": runs}, peers)
     for problem in ("sextic", "even-5-parity", "6-multiplexer"):
         for style in ("fair", "naive"):
             settings = {"crossover": style, "mutation": style}

@@ -42,7 +42,7 @@ def selecting(method, population):
 
 
 def evolving(problem, **settings):
-    usual = {"generations": 2, "workers": 1, "stop_when_solved": False, "seed": RNG.integers(2**32)}
+    usual = {"generations": 2, "workers": 1, "stop_when_solved": False, "seed": 1}
     return lambda: pushgp.evolve(problem, **usual | settings)
 
 

@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 ROUNDS = 3
 PATIENCE = 0.1  # seconds: quicker work is repeated for this long
+LONG = 1.5  # seconds: quicker work is timed at least three times, as fresh memory slows the first
 ROW = "{:44} {:10} {:>26} {:>7}  {}"
 
 Work = Callable[[], object]
@@ -64,7 +65,7 @@ def scaling(
         if warm_up and not timed:
             work()
         times = [cpu_seconds(work)]
-        while sum(times) < PATIENCE and len(times) < 1000:
+        while len(times) < 1000 and sum(times) < (PATIENCE if len(times) >= 3 else LONG):
             times.append(cpu_seconds(work))
         timed.append((size, min(times)))
     growths = [

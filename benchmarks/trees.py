@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import cgp
-from benchmarks.timing import Peers, best_seconds, command, compare, scaling
+from benchmarks.timing import Peers, best_seconds, command, compare, compare_checkouts, scaling
 from cgp.constraints.sets import MutationSets
 from cgp.operators.built_in import OPERATORS
 from cgp.trees.functions import NUMERIC, Function
@@ -26,7 +26,7 @@ WORKLOAD_C = {
     "stop_when_solved": False,
     "workers": 1,
 }
-SEEDS = range(1, 11)
+SEEDS = range(1, 31)  # Mean size differs by a quarter between seeds, so it takes many.
 BRIEF = {"generations": 4, "seed": 1, "workers": 1, "stop_when_solved": False}
 POPULATIONS = [100, 1000, 10_000, 100_000]
 SIZES = [10, 100, 1000, 5000]
@@ -42,6 +42,13 @@ def workload_c(peers: Peers):
         return individuals / sum(map(best_seconds, runs))
 
     compare(f"C: individuals (mean size {size:.1f})", rate, peers, ["ecj", "deap"])
+    batch = {
+        "package": "cgp",
+        "problem": "11-multiplexer",
+        "settings": WORKLOAD_C,
+        "seeds": [*SEEDS],
+    }
+    compare_checkouts({"C: individuals": batch}, peers)
 
 
 def curve(cases, inputs=4):
