@@ -79,6 +79,7 @@ def task_for(
         (lowest, highest),
         largest,
         0.0 if options.arithmetic else float(settings["negligible_float"]),
+        bool(settings["spills"]),
         options.arithmetic == "strict",
         tuple(excused),
         table.spellings,

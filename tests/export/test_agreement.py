@@ -61,6 +61,22 @@ def test_each_instruction_agrees_on_extreme_values(dialect, kind, arithmetic):
     assert disagreements(programs, [kind, kind], outputs, cases, arithmetic=arithmetic) == []
 
 
+@pytest.mark.parametrize("arithmetic", [None, "strict"])
+@pytest.mark.parametrize("dialect", ["clojush", "propeller"])
+def test_instructions_agree_when_their_results_stack_is_full(dialect, arithmetic):
+    outputs = ["integer", "boolean", "string", "vector_boolean"]
+    programs = [
+        push.parse(f"(true false 1 in1 in1 in2 in3 {spelling})", dialect)
+        for spelling, word in DIALECTS[dialect].words.items()
+        if word.stacks <= {*outputs} and len(word.stacks) > 1 and not word.foreign
+    ]
+    assert len(programs) > 20
+    inputs = ["string", "vector_boolean", "integer"]
+    cases = [["", [], 0], ["12", [True, False], 1]]
+    options = {"arithmetic": arithmetic, "depth_limit": 2}
+    assert disagreements(programs, inputs, outputs, cases, **options) == []
+
+
 @pytest.mark.parametrize("dialect", ["push1", "push3", "clojush"])
 def test_programs_without_loops_or_changing_depths_have_no_stack(dialect):
     repeating = "do", "exec", "rand", "map", "dup_times", "pushall", "allfrom", "split", "parse_to"

@@ -46,6 +46,7 @@ class Rules(NamedTuple):
     integers: tuple[int, int]
     largest_float: float
     negligible_float: float
+    spills: bool  # An instruction whose one result does not fit still runs, and the result is lost.
     strict: bool
     excused: tuple[str, ...]  # Under strict arithmetic, these do not cost a case its answer.
     spellings: dict[str, str]  # These are the words that instructions write into code.
@@ -115,10 +116,13 @@ class Machine:
         takes, gives = action.takes, action.gives
         if takes and not self.supplies(takes):
             return
+        has_room = True
         for stack in gives:
             growth = gives.count(stack) - takes.count(stack)
             if growth > 0 and not self.fits(stack, growth):
-                return
+                has_room = False
+        if not (has_room or (self.rules.spills and len(gives) == 1)):
+            return
         operands = [self.stacks[s][-takes[at:].count(s)] for at, s in enumerate(takes)]
         try:
             results = self.results(action, operands)
@@ -127,7 +131,7 @@ class Machine:
         for stack in takes:
             self.stacks[stack].pop()
         for stack, result in zip(gives, results, strict=True):
-            if result is not None:
+            if has_room and result is not None:
                 self.stacks[stack].append(result)
 
     def results(self, action: Action, operands: list[Any]) -> Sequence[Any]:
