@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from push.debugger.explaining import MOST_NOTES, why_nothing
-from push.debugger.stack_preview import StackPreview
+from push.debugger.stack_preview import SEEN, StackPreview
 from push.debugger.stepping import run_until
 from push.dialects import dialect_named, vocabulary
 from push.dialects.parsing import as_program
@@ -179,6 +179,7 @@ class Debugger:
         after = [view.signature(stack) for stack in stacks]
         while not self.finished:
             outputs = view.outputs()
+            tags = view.tags()
             point = code_text(view.upcoming(), _POINT_WIDTH + 12)
             why = ""
             for _ in self._no_ops(self.steps + 1, 0, _NOWHERE, watched):
@@ -196,6 +197,10 @@ class Debugger:
                     name = output_name(output)
                     value = view.output(output, handle)
                     changes[name] = value_text(value, name, self._dialect.name, _STACK_WIDTH)
+            new_tags = view.tags()
+            for tag in sorted({tag for tag, _ in tags.items() ^ new_tags.items()})[:SEEN]:
+                root = new_tags.get(tag)
+                changes[f"tag {tag}"] = code_text(view.code(root), _STACK_WIDTH) if root else ""
             yield Step(self.steps, point, changes, why)
 
     def __repr__(self) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from push.debugger.debugger import Debugger, Step
 from push.debugger.explaining import limit_notes
-from push.debugger.stack_preview import StackPreview
+from push.debugger.stack_preview import SEEN, StackPreview
 from push.errors import whole_number
 from push.language.display import code_text, counted, cut, value_text, visible
 from push.language.opcodes import BOUND, EXEC, KEYS, PRINTED, STACK_NAMES, STRING, TYPE_BITS
@@ -129,7 +129,12 @@ class _FrameView(StackPreview):
             f"{cut(self._name(key >> TYPE_BITS), 20)} = {self._text(self.code(root), 'code')}"
             for key, root in zip(keys, self._memory.stack(BOUND).tolist(), strict=True)
         ]
-        piles["bound names"] = self._pile(bindings, KEYS)
+        if self._dialect.name == "clojush":
+            tags = sorted(self.tags().items())
+            shown = [f"{tag} = {self._text(self.code(root), 'code')}" for tag, root in tags[:SEEN]]
+            piles["tags"] = Pile(tuple(shown), len(tags) - len(shown))
+        else:
+            piles["bound names"] = self._pile(bindings, KEYS)
         for output, handle in self.outputs().items():
             name = output_name(output)
             if output == PRINTED:

@@ -6,7 +6,18 @@ import numpy as np
 
 from push.dialects import Dialect
 from push.engine.memory import Memory
-from push.language.opcodes import CODE, EXEC, OUTPUTS, PRINTED, SEQUENCES, STRING, output_stack
+from push.language.opcodes import (
+    BOUND,
+    CODE,
+    EXEC,
+    KEYS,
+    OUTPUTS,
+    PRINTED,
+    SEQUENCES,
+    STRING,
+    TYPE_BITS,
+    output_stack,
+)
 from push.language.program import Program, first_points
 from push.language.values import START, Words, unpack
 from push.runtime.transfer import StateReader
@@ -58,6 +69,15 @@ class StackPreview(StateReader):
         if self._whole.m["clojush"]:
             self._settle(nodes)
         return Program(nodes, self._dialect)
+
+    def tags(self) -> dict[int, int]:
+        """Return the place in the heap of the code that each of Clojush's tags holds."""
+        if self._dialect.name != "clojush":
+            return {}
+        keys = self._whole.stack(KEYS)
+        is_tag = keys % 2**TYPE_BITS == EXEC
+        tags = (keys[is_tag] >> TYPE_BITS).tolist()
+        return dict(zip(tags, self._whole.stack(BOUND)[is_tag].tolist(), strict=True))
 
     def outputs(self) -> dict[int, int]:
         """Return the handle of the printed text, and of each register."""

@@ -63,4 +63,6 @@ def is_clojush(symbol: str) -> bool:
         return True
     if "_" not in symbol or symbol in PUSH1.words:
         return False
-    return bool(symbol in DIALECTS["clojush"].words or register_named(symbol) or left_out(symbol))
+    words = DIALECTS["clojush"].words
+    is_tag = symbol[-1].isdigit() and f"{symbol.rpartition('_')[0]}_0" in words
+    return bool(symbol in words or is_tag or register_named(symbol) or left_out(symbol))

@@ -14,6 +14,7 @@ from push.language.opcodes import (
     DATA,
     DEFERRED,
     EXEC,
+    KEYS,
     OUTPUTS,
     PRINTED,
     SEQUENCES,
@@ -74,6 +75,8 @@ def collect(memory: Memory) -> None:
     if 2 * len(live) > MOST_LIVE:
         m["marks"][POINTS] |= m["lanes"]
         memory.depths[EXEC] = 0
+        if m["clojush"]:  # Its open environments would otherwise go on running.
+            memory.depths[[KEYS, BOUND]] = 0
         return
 
     def shift(nodes: Words) -> Words:

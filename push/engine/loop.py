@@ -20,7 +20,18 @@ from push.engine.layout import (
 )
 from push.engine.stacks import depth, items, open_list, peek, push, push_if_room, set_top_run
 from push.language import tree
-from push.language.opcodes import CODE, EXEC, INTEGER, LIST, OPCODES, STACKS, TYPE
+from push.language.opcodes import (
+    BOUND,
+    CODE,
+    EXEC,
+    INTEGER,
+    KEYS,
+    LIST,
+    OPCODES,
+    STACKS,
+    TYPE,
+    TYPE_BITS,
+)
 from push.language.values import START
 from push.native import Pointer, compiled, copy, inline, kernel, pointer
 from push.native.primitives import call, count_bits
@@ -73,7 +84,7 @@ def end_group(m: Machine) -> bool:
 @compiled
 def advance(m: Machine) -> bool:
     """Run the group to its end, or return false if the kernel must pause first."""
-    while depth(m, EXEC):
+    while depth(m, EXEC) or _push_environment_end(m):
         is_spent = m.steps >= m.step_limit or m.work > m.work_limit
         if is_spent and nodes(m)[next_node(m)]["op"] >= LIST:  # Continuations take no step.
             mark(m, STEPS, -1)
@@ -88,6 +99,19 @@ def advance(m: Machine) -> bool:
             _take_steps(m)
         m.work += 0 if m.crowded else m.burden
         m.burden = 0
+    return True
+
+
+@inline
+def _push_environment_end(m: Machine) -> bool:
+    """If one of Clojush's environments is open, put the instruction that ends it on EXEC.
+
+    `push.instructions.environments` describes how they are kept among the bindings.
+    """
+    if not (m.clojush and depth(m, KEYS)) or items(m, KEYS)[0] % (1 << TYPE_BITS) != CODE:
+        return False
+    environment = items(m, BOUND)[0]
+    push(m, environment + (tree.size(nodes(m), environment) > 1), EXEC)
     return True
 
 

@@ -56,6 +56,7 @@ _TRUE, _FALSE = ascii_word("true"), ascii_word("false")
 _NAMES = tuple((ord(char), ascii_word(name)) for char, name in CHAR_NAMES.items())
 _ESCAPES = tuple((ord(char), ascii_word("\\" + letter)) for char, letter in ESCAPES.items())
 _SPACE, _NEWLINE, _QUOTE, _BACKSLASH, _OPEN, _CLOSE, _OPEN_VECTOR, _CLOSE_VECTOR = b' \n"\\()[]'
+_UNDERSCORE = ord("_")  # A spelling that ends in this is followed by a tag.
 
 
 @instruction(costly=True)
@@ -249,8 +250,10 @@ def _with_atom(m: Machine, text: int, at: int) -> int:
     op, source, word = atom_value(m, at)
     if LITERAL <= op < DEFERRED:
         return _with_literal(m, text, op - LITERAL, source, word)
-    text = extended(m, text, pool(m), table(m)[SPELLINGS + op])
-    is_numbered = op == INPUT or OUTPUT <= op < FIRST_WORD
+    spelling = table(m)[SPELLINGS + op]
+    text = extended(m, text, pool(m), spelling)
+    is_tag = length(spelling) > 0 and pool(m)[stop(spelling) - 1] == _UNDERSCORE
+    is_numbered = is_tag or op == INPUT or OUTPUT <= op < FIRST_WORD
     return with_integer(m, text, word + (op == INPUT)) if is_numbered else text
 
 

@@ -30,7 +30,7 @@ class State:
         printed: The text that Clojush's `print_` instructions wrote.
         inputs: The values that `in1`, `in2` and so on push.
         bindings: The code that each name is bound to, by name and type. Push3 has one table of
-            names, whose type is "exec".
+            names, whose type is "exec". Clojush keeps its `tags` and open environments here.
         pending: The code that Push1 has yet to run, bottom first. It is Push1's hidden EXEC stack.
         quoting: Whether Push1's `quote` is waiting for a point.
         quoting_name: Whether Push3's `NAME.QUOTE` is waiting for a name.
@@ -48,6 +48,23 @@ class State:
     quoting: bool = False
     quoting_name: bool = False
     outputs: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def tags(self) -> dict[int, Program]:
+        """The code that each of Clojush's tags holds, in the order of the tags."""
+        bindings = self.bindings.items() if self.dialect == "clojush" else ()
+        tags = {
+            int(name[1:]): value
+            for (name, table), value in bindings
+            if table == "exec" and name[1:].isdecimal()
+        }
+        return {tag: tags[tag] for tag in sorted(tags)}
+
+    @property
+    def open_environments(self) -> int:
+        """How many of Clojush's environments have begun and not yet ended."""
+        kept = (value for (_, table), value in self.bindings.items() if table == "code")
+        return sum(len(value.members) > 2 for value in kept) if self.dialect == "clojush" else 0
 
     def to_text(self, width: int = display.WIDTH) -> str:
         """Show the stacks that are not empty, with their tops on the right.
@@ -75,11 +92,16 @@ class State:
         for stack, items in self.stacks.items():
             if items and stack != "exec":
                 yield stack, display.stack_text(items, len(items), stack, self.dialect, width)
-        for (name, table), value in list(self.bindings.items())[-_MOST_BINDINGS_SHOWN:]:
+        label, bound = "bound", list(self.bindings.items())
+        if self.dialect == "clojush":
+            label, bound = "tag", [((str(tag), "exec"), code) for tag, code in self.tags.items()]
+        for (name, table), value in bound[-_MOST_BINDINGS_SHOWN:]:
             type_ = "" if table == "exec" else f" ({table})"
-            yield "bound", f"{display.cut(name, 40)}{type_} = {display.code_text(value, width)}"
-        if len(self.bindings) > _MOST_BINDINGS_SHOWN:
-            yield "bound", f"[{len(self.bindings) - _MOST_BINDINGS_SHOWN:,} more]"
+            yield label, f"{display.cut(name, 40)}{type_} = {display.code_text(value, width)}"
+        if len(bound) > _MOST_BINDINGS_SHOWN:
+            yield label, f"[{len(bound) - _MOST_BINDINGS_SHOWN:,} more]"
+        if count := self.open_environments:
+            yield "inside", display.counted(count, "environment")
         if self.quoting or self.quoting_name:
             yield "quoting", "the next point" if self.quoting else "the next name"
         if waiting := self.stacks.get("exec") or self.pending:  # It is shown in running order.

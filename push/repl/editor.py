@@ -104,6 +104,7 @@ class Editor(Completer, Lexer):
     def _kind(self, symbol: str) -> str:
         if symbol.startswith(":") and symbol[1:] in COMMANDS:
             return "command"
+        symbol = re.sub(r"(?<=_)[0-9]+$", "0", symbol)  # One word stands for all of its tags.
         if any(symbol in dialect.words for dialect in self._possible_dialects()):
             return "instruction"
         literal = _NUMBER.fullmatch(symbol) or any(
@@ -135,7 +136,7 @@ class Editor(Completer, Lexer):
         fixed = {":dialect": self.dialects, ":limits": OPTION_NAMES, ":stacks": state.stacks}
         if command in fixed:
             return dict.fromkeys(fixed[command], "")
-        choices = {name: "a bound name" for name, _ in state.bindings}
+        choices = {name: "a bound name" for name, _ in state.bindings if not state.tags}
         for dialect in self._possible_dialects():
             for spelling, word in list(dialect.words.items()):
                 choices[dialect.cased(spelling)] = next(iter(word.variants.values())).meaning

@@ -78,7 +78,7 @@ def in_dialect(session: Session, name: str, console: Console) -> Session:
         stacks["name"] = [dialect.cased(each.lower()) for each in stacks["name"]]
     lost = [stack.upper() for stack, items in old.stacks.items() if items and stack not in shared]
     inputs = old.inputs if all(stack_of(each) in dialect.stacks for each in old.inputs) else ()
-    lost += ["the bound names"] if old.bindings else []
+    lost += ["the tags" if old.tags else "the bound names"] if old.bindings else []
     lost += ["the output"] if old.printed or old.outputs else []
     lost += ["the inputs"] if inputs != old.inputs else []
     if lost:
@@ -129,6 +129,9 @@ def show_position(
     if not debugger.finished or "steps" in state.limits_hit:  # The rest must not run later.
         stacks = {stack: [] if stack == "exec" else items for stack, items in state.stacks.items()}
         state = replace(state, stacks=stacks, pending=[], quoting=False, quoting_name=False)
+        if state.open_environments:  # They hold more of the rest.
+            tags = {key: code for key, code in state.bindings.items() if key[1] == "exec"}
+            state = replace(state, bindings=tags)
     state = replace(state, limits_hit=set())
     show(state, console)
     for note in notes:

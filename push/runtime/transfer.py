@@ -137,7 +137,7 @@ class StateReader:
         self._memory, self._dialect, self._lane = memory, dialect, lane
         self._programs: dict[int, Program] = {}
         self._copied = 0
-        self._literals: set[pool.Literal] = set()  # It holds them until the programs do.
+        self._literals: dict[tuple[int, ...], pool.Literal] = {}  # They are held for the programs.
 
     def state(self, inputs: tuple[Any, ...]) -> State:
         m, memory, dialect = self._memory.m, self._memory, self._dialect
@@ -216,15 +216,21 @@ class StateReader:
         deferred, booleans = (ops >= DEFERRED) & (ops < CONVERT), ops == DEFERRED + BOOLEAN
         if deferred.any():
             sequences = deferred & (ops >= DEFERRED + STRING)
-            for at in np.flatnonzero(sequences).tolist():
-                stack = int(ops[at]) - DEFERRED
-                literal = pool.literal_for(self._data(values[at : at + 1], stack)[0], stack)
-                self._literals.add(literal)
-                values[at] = literal.word
+            for op in np.unique(ops[sequences]).tolist():
+                handles, places = np.unique(values[ops == op], return_inverse=True)
+                words = [self._literal(op - DEFERRED, each).word for each in handles.tolist()]
+                values[ops == op] = np.array(words)[places]
             numbers = deferred & ~booleans & ~sequences
             values[booleans] = -((values[booleans] >> self._lane) & 1)
             values[numbers] = self._words(values[numbers])
             ops[deferred] += LITERAL - DEFERRED
+
+    def _literal(self, stack: int, handle: int) -> pool.Literal:
+        key = stack, handle, int(self._memory.m["era"])  # A handle is reused in a later era.
+        if key not in self._literals:
+            value = self._data(np.array([handle]), stack)[0]
+            self._literals[key] = pool.literal_for(value, stack)
+        return self._literals[key]
 
     def _pending(self, hit: set[str]) -> list[Program]:
         """Return EXEC's items, up to its capacity, which recursion can exceed."""

@@ -71,8 +71,12 @@ def gene_pool(
     stacks: Collection[str],
     constants: Mapping[str, float],
     dialect: str = "clojush",
+    generators: Collection[Collection[str]] = (),
 ) -> tuple[str, ...]:
-    """The dialect's instructions for those stacks, with inputs and constants in PSB2's shares."""
+    """The dialect's instructions for those stacks, with inputs and constants in PSB2's shares.
+
+    Each of the `generators` counts as one more instruction, whose weight its entries share.
+    """
     outputs = [target.output for target in problem.targets]
     allowed = {*stacks, *["printed"] * (PRINTED in outputs)}
     language = dialect_named(dialect)
@@ -83,7 +87,8 @@ def gene_pool(
     entries += [
         output_name(t.output) for t in problem.targets if t.output not in (t.stack, PRINTED)
     ]
-    whole = len(entries) / (1 - INPUT_SHARE - CONSTANT_SHARE)
+    whole = (len(entries) + len(generators)) / (1 - INPUT_SHARE - CONSTANT_SHARE)
+    entries += [f"{text}:{1 / len(texts):.4g}" for texts in generators for text in texts]
     input_atoms = (language.read_atom(f"in{index + 1}") for index in range(problem.input_count))
     inputs = {language.atom_text(*atom): 1.0 for atom in input_atoms}
     for group, share in ((inputs, INPUT_SHARE), (constants, CONSTANT_SHARE)):

@@ -107,6 +107,8 @@ def _atom_text(m: Machine, word: str, value: Any) -> str:
         return m.call(char_text if stack == "char" else literal_text, value)
     if kind == "register":
         return f"output_{stack}{value}"
+    if word.endswith("_0"):
+        return f"{word[:-1]}{value}"
     return f"in{value + 1}" if word == INPUT else "[]" if word == EMPTY_VECTOR else word
 
 

@@ -64,6 +64,7 @@ class Machine:
         self.case = case
         self.stacks: defaultdict[str, list[Any]] = defaultdict(list, printed=[""])
         self.bindings: dict[tuple[str, str], Code] = {}
+        self.environments: list[Any] = []  # Each open one is followed by what it will return.
         self.current: Code = ()
         self.steps = 0
         self.quoting = False
@@ -80,14 +81,22 @@ class Machine:
     def run(self, program: Code) -> Any:
         """Run the program, and return its answer, or a tuple if there are several outputs."""
         self.start(program)
-        waiting = self.stacks["exec"]
         try:
-            while waiting and (self.steps < self.rules.step_limit or self.is_next_free()):
+            while self.has_next() and (self.steps < self.rules.step_limit or self.is_next_free()):
                 self.step()
         except NoAnswer:
             self.stacks.clear()
         answers = tuple((self.stacks[name] or [None])[-1] for name in self.rules.outputs)
         return answers[0] if len(answers) == 1 else answers
+
+    def has_next(self) -> bool:
+        """Tell whether there is more to run. An open environment ends when EXEC is empty."""
+        if self.environments and not self.stacks["exec"]:
+            self.stacks["exec"].append((("environment_end", 0),))
+        return bool(self.stacks["exec"])
+
+    def enter_environment(self) -> None:
+        """Note that an environment is about to begin. The symbolic run stops here."""
 
     def is_next_free(self) -> bool:
         """Tell whether the next item is one of Push1's continuations, which take no step."""

@@ -76,6 +76,9 @@ class Path(Computer):
             self.stacks["exec"].append(self.current)
             raise
 
+    def enter_environment(self) -> None:
+        raise GiveUp("it uses environments")
+
     def fits(self, stack: str, count: int) -> bool:
         """Refuse only what passes the depth limit whatever the inputs are."""
         return super().fits(stack, count) or super().fits(stack, count - self._doubtful(stack))
