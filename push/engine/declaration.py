@@ -104,6 +104,7 @@ class Instruction:
     random: bool = False
     foreign: bool = False  # a user's: compiled with checks, or called back
     python: bool = False
+    entry: Any = None  # an agent's: the kernel that runs in place of one compiled from `function`
     spelling: str = ""  # a user's, who has no dialect table to give it one
 
     @property

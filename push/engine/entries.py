@@ -24,6 +24,8 @@ from push.native.loops import unrolled
 
 def address(instruction: Instruction, own: int) -> int:
     """Compile the instruction for one type, or load it from the cache."""
+    if instruction.entry:
+        return address_of(instruction.entry, MACHINE_TYPE)
     return address_of(_entry(instruction, OWN if _shares(instruction, own) else own), MACHINE_TYPE)
 
 
