@@ -7,6 +7,7 @@ from push.dialects.parsing import as_program
 from push.dialects.preparing import jobs_for_dialect
 from push.dialects.registry import dialect_named
 from push.native.parallel import Job
+from push.runtime.runner import Runner
 from push.runtime.running import run, run_cases
 from push.saving.portable import from_portable, to_portable
 
@@ -22,6 +23,7 @@ def _run_a_program(dialect: str) -> None:
     program = as_program("(1 in1)", dialect)
     run(program, [1])
     run_cases(program, [[1], [2]], workers=1)
+    Runner().skip_cycles()
     Debugger(program, [1]).step().resume()
     spelling = dialect_named(dialect)
     from_portable(*to_portable(program.nodes, spelling), spelling)

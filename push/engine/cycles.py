@@ -14,7 +14,7 @@ random number, called a user's instruction, or counted toward the limit on work.
 
 from push.engine.code import as_code, end, from_code, new_list, put, size
 from push.engine.columns import on_integers
-from push.engine.groups import copy_handles, occupied
+from push.engine.groups import copy_depths, copy_handles, occupied
 from push.engine.heap import nodes, shared, view_words, word_of, words
 from push.engine.layout import LANES, LINE, MOST_LIVE, QUOTING, WINDOW, Machine
 from push.engine.loop import may_step, next_node, step
@@ -92,7 +92,7 @@ def skip_cycles(m: Machine) -> None:
             heap_top = m.top
             _take_snapshot(m)
         _watched_step(m)
-    copy(pointer(m.highs), 0, pointer(m.capacities), 0, STACKS)
+    copy_depths(m, pointer(m.highs), 0, pointer(m.capacities), 0)
 
 
 @inline
@@ -111,15 +111,15 @@ def _snapshot(m: Machine) -> Pointer:
 def _take_snapshot(m: Machine) -> None:
     """Remember the top of each stack, and start watching what the steps depend on."""
     depths = pointer(m.depths)
-    left = occupied(depths, 0)
+    left = occupied(m, depths, 0)
     while left:
         stack = trailing_zeros(left)
         left &= left - 1
         count = min(depths[stack], WINDOW)
         copy_handles(_snapshot(m), stack * WINDOW, items(m, stack), depths[stack] - count, count)
-    copy(pointer(m.snapshot_depths), 0, depths, 0, STACKS)
-    copy(pointer(m.lows), 0, depths, 0, STACKS)
-    copy(pointer(m.highs), 0, depths, 0, STACKS)
+    copy_depths(m, pointer(m.snapshot_depths), 0, depths, 0)
+    copy_depths(m, pointer(m.lows), 0, depths, 0)
+    copy_depths(m, pointer(m.highs), 0, depths, 0)
     m.pinned = m.unrepeatable = 0
     for stack in _SEARCHED:
         pointer(m.lows)[stack] = 0
@@ -143,7 +143,7 @@ def _skip(m: Machine, period: int, allocated: int, most: int) -> int:
     # Skipped periods share their values. A loop that might hoard enough of them to meet the limit
     # on memory must really make each one.
     may_grow = allocated <= _MOST_SHARED // (m.step_limit // period)
-    used = occupied(pointer(m.depths), 0) | occupied(pointer(m.snapshot_depths), 0)
+    used = occupied(m, pointer(m.depths), 0) | occupied(m, pointer(m.snapshot_depths), 0)
     left = used
     while left and times > 0:
         times = _repeats(m, trailing_zeros(left), times, may_grow)
@@ -223,7 +223,8 @@ def _same(m: Machine, stack: int, old: int, new: int) -> bool:
         )
     if stack == CODE or stack == BOUND:
         return size(m, old) == size(m, new) and _same_code(m, old, new, size(m, old))
-    return stack != TYPE and stack != NAME and stack < KEYS and _same_data(m, stack, old, new)
+    is_plain = stack == TYPE or stack == NAME or KEYS <= stack <= OUTPUTS
+    return not is_plain and _same_data(m, stack, old, new)
 
 
 @compiled

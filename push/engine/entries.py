@@ -79,7 +79,7 @@ def _entry(instruction: Instruction, own: int) -> Any:
     )
     # Kernels from different processes meet in this one, and must not share a symbol.
     entry.__qualname__ = f"{instruction.function.__module__}.{instruction.name}.{own}"
-    return kernel(entry, cache=not instruction.foreign)
+    return kernel(entry)
 
 
 def _lifted(instruction: Instruction, own: int) -> Lifted:

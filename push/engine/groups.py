@@ -8,7 +8,7 @@ anything.
 from push.engine.heap import words
 from push.engine.layout import LINE, Machine
 from push.engine.stacks import depth, drop, items
-from push.language.opcodes import EXEC, STACKS
+from push.language.opcodes import DECLARED, EXEC, STACKS
 from push.native import Pointer, compiled, copy, inline, pointer
 from push.native.loops import fold_lanes
 from push.native.primitives import count_bits, trailing_zeros
@@ -16,7 +16,6 @@ from push.native.primitives import count_bits, trailing_zeros
 # A saved group: these words, each stack's depth, then the handles of each stack that has any.
 PREVIOUS, SAVED_LANES, SAVED_STEPS, SAVED_ROW, SAVED_QUOTING, SAVED_SINGLES = range(6)
 SAVED_WORK, SAVED_SEARCH, DEPTHS = range(6, 9)
-HEADER = DEPTHS + STACKS
 
 
 @inline
@@ -54,9 +53,9 @@ def _save(m: Machine, lanes: int) -> None:
     """
     heap = words(m)
     saved = m.top
-    at = saved + HEADER
-    left = occupied(pointer(m.depths), 0) | (1 << EXEC)
-    copy(heap, saved + DEPTHS, pointer(m.depths), 0, STACKS)
+    at = saved + DEPTHS + stack_count(m)
+    left = occupied(m, pointer(m.depths), 0) | (1 << EXEC)
+    copy_depths(m, heap, saved + DEPTHS, pointer(m.depths), 0)
     heap[saved + DEPTHS + EXEC] = depth(m, EXEC) + 1
     items(m, EXEC)[depth(m, EXEC)] = m.current | ((m.current + 1) << 32)
     while left:
@@ -92,9 +91,9 @@ def load(m: Machine, saved: int) -> None:
     m.singles = heap[saved + SAVED_SINGLES]
     m.work = heap[saved + SAVED_WORK]
     m.next_search = heap[saved + SAVED_SEARCH]
-    copy(pointer(m.depths), 0, heap, saved + DEPTHS, STACKS)
-    at = saved + HEADER
-    left = occupied(heap, saved + DEPTHS)
+    copy_depths(m, pointer(m.depths), 0, heap, saved + DEPTHS)
+    at = saved + DEPTHS + stack_count(m)
+    left = occupied(m, heap, saved + DEPTHS)
     while left:
         stack = trailing_zeros(left)
         left &= left - 1
@@ -105,9 +104,26 @@ def load(m: Machine, saved: int) -> None:
 
 
 @inline
-def occupied(depths: Pointer, first: int) -> int:
+def stack_count(m: Machine) -> int:
+    """Count the stacks that may have items. Until a type is declared, the others cost nothing."""
+    return STACKS if m.datatypes else DECLARED
+
+
+@inline
+def copy_depths(m: Machine, target: Pointer, at: int, source: Pointer, start: int) -> None:
+    """Copy a word for each stack that may have items."""
+    copy(target, at, source, start, DECLARED)
+    if m.datatypes:
+        copy(target, at + DECLARED, source, start + DECLARED, STACKS - DECLARED)
+
+
+@inline
+def occupied(m: Machine, depths: Pointer, first: int) -> int:
     """Return a bit for each stack that has items, given the depths from `depths[first]` on."""
-    return int(fold_lanes(_bit_if_occupied, 0, STACKS, (depths, first)))
+    bits = fold_lanes(_bit_if_occupied, 0, DECLARED, (depths, first))
+    if m.datatypes:
+        bits |= fold_lanes(_bit_if_occupied, DECLARED, STACKS, (depths, first))
+    return int(bits)
 
 
 @inline

@@ -103,7 +103,9 @@ _INTEGER_FIELDS = (
     "used_random",
     "agent",  # the address of what a simulation shares with its instructions, or 0
     "agent_case",  # the address of the running case's state in that simulation
+    "lane",  # the case for which a user's instruction on more than numbers is running
     # Options.
+    "datatypes",  # whether users have declared types, so that the stacks from DECLARED on count
     "clojush",  # whether that is the dialect
     "spills",  # whether a result that does not fit is lost, so that its instruction still runs
     "seed",

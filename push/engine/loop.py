@@ -23,6 +23,7 @@ from push.language import tree
 from push.language.opcodes import (
     BOUND,
     CODE,
+    DECLARED,
     EXEC,
     INTEGER,
     KEYS,
@@ -199,8 +200,11 @@ def _begin(m: Machine, programs: Pointer, root: int, block: int) -> None:
         groups.load(m, m.origin)
     else:
         m.steps = m.row = m.quoting_name = m.singles = 0
-        for stack in range(STACKS):
+        for stack in range(DECLARED):
             pointer(m.depths)[stack] = 0
+        if m.datatypes:
+            for stack in range(DECLARED, STACKS):
+                pointer(m.depths)[stack] = 0
     m.work = 0
     m.next_search = _FIRST_SEARCH if m.step_limit >= _FIRST_SEARCH + _LEAST_SAVING else _NEVER
     m.lanes = m.waiting

@@ -23,7 +23,7 @@ def resolved(m: Machine, stack: int) -> int:
     """Return the stack itself, or the one that OWN or ELEMENT means for the running opcode."""
     if stack != OWN and stack != ELEMENT:
         return stack
-    own = CHAR + ((table(m)[OWNS + (m.slot & (OPCODES - 1))] - CHAR) & 7)  # plainly not EXEC
+    own = CHAR + ((table(m)[OWNS + (m.slot & (OPCODES - 1))] - CHAR) & 31)  # plainly not EXEC
     return int(own) if stack == OWN else element_stack(own)
 
 
@@ -34,12 +34,14 @@ def lift_each(
     raw: Sequence[bool],
     encoders: Sequence[Any],
     costly: bool = False,
+    notes_lane: bool = False,
 ) -> Lifted:
     """Return a compiled `compute(m, handles)` that gives the handles of `body(m, *values)`.
 
     Cases for which the body sets `m.reason` leave the group; if that is all of them, the reason
     stays. `raw` says which operands are given as plain words, whatever their type. A `costly`
     body takes words and gives one, which is remembered, and counts toward the limit on work.
+    With `notes_lane`, `m.lane` says which case the body is running for.
     """
     each_varies = unrolled((_varies, stack) for stack in operands)
     decoders = [decode_integer if r else DECODERS[s] for s, r in zip(operands, raw, strict=True)]
@@ -62,6 +64,8 @@ def lift_each(
             lane = trailing_zeros(left)
             cases, left = 1 << lane if is_column else m.lanes, left & (left - 1)
             m.reason = 0
+            if notes_lane:
+                m.lane = lane
             values = read((m, lane), handles)
             store((m, out + lane, width, cases), apply(m, values))
             if costly:

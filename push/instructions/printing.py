@@ -37,6 +37,7 @@ from push.language.literals import CHAR_NAMES, ESCAPES
 from push.language.opcodes import (
     BOOLEAN,
     CHAR,
+    DECLARED,
     DEFERRED,
     FIRST_WORD,
     FLOAT,
@@ -248,7 +249,7 @@ def _code_text(m: Machine, root: int) -> int:
 @inline
 def _with_atom(m: Machine, text: int, at: int) -> int:
     op, source, word = atom_value(m, at)
-    if LITERAL <= op < DEFERRED:
+    if LITERAL <= op < LITERAL + DECLARED:  # A value of a user's type prints as the type's name.
         return _with_literal(m, text, op - LITERAL, source, word)
     spelling = table(m)[SPELLINGS + op]
     text = extended(m, text, pool(m), spelling)

@@ -3,15 +3,17 @@
 import numpy as np
 
 from push.language import tree
-from push.language.opcodes import BOOLEAN, FLOAT, LIST, LITERAL
+from push.language.opcodes import BOOLEAN, DRAWN, FLOAT, LIST, LITERAL
 from push.language.rng import Stream, below, between, uniform
 from push.native import Pointer, compiled, inline
+from push.native.memory import viewer
 from push.native.primitives import as_float, as_word
 
 # An atom's value is drawn from low..high. `chance` is its weight over the largest weight.
 ATOM = np.dtype(
     [("op", np.int64), ("low", np.int64), ("high", np.int64), ("chance", np.float64)], align=True
 )
+_view_atoms = viewer(ATOM)
 
 
 @compiled
@@ -33,6 +35,8 @@ def write_atom(stream: Stream, atoms: Pointer, count: int, out: Pointer, at: int
     atom = atoms[below(stream, count)]
     while atom.chance < 1 and uniform(stream) >= atom.chance:
         atom = atoms[below(stream, count)]
+    if atom.op == DRAWN:  # It has the address of the constants, and their number.
+        atom = _view_atoms(atom.low, atom.high)[below(stream, atom.high)]
     value = atom.low
     if atom.low != atom.high:
         if atom.op == LITERAL + FLOAT:

@@ -20,6 +20,7 @@ from push.language.opcodes import (
     CODE,
     CONVERT,
     DATA,
+    DECLARED,
     DEFERRED,
     EXEC,
     INTEGER,
@@ -31,7 +32,6 @@ from push.language.opcodes import (
     PRINTED,
     SEQUENCES,
     STACK_NAMES,
-    STACKS,
     STRING,
     TYPE,
     TYPE_BITS,
@@ -53,7 +53,7 @@ class StateImage:
         self._dialect, self._top = dialect, offset
         self._parts: list[NDArray[np.int64]] = []
         self._roots: dict[int, tuple[Program, int]] = {}
-        stacks: list[list[int]] = [[] for _ in range(STACKS)]
+        stacks: list[list[int]] = [[] for _ in range(DECLARED)]
         stacks[EXEC] = self._handles(EXEC, state.pending)
         for name, values in state.stacks.items():
             if name not in STACK_NAMES:
@@ -118,8 +118,8 @@ class StateImage:
             return root if stack == CODE else root | ((root + program.size) << 32)
         if stack == NAME:
             return vocabulary.name_number(fold(str(value)))
-        if value not in STACK_NAMES[: len(TYPES)]:
-            raise unknown("type", value, STACK_NAMES[: len(TYPES)])
+        if value not in (names := [STACK_NAMES[each] for each in TYPES]):
+            raise unknown("type", value, names)
         return STACK_NAMES.index(value)
 
 

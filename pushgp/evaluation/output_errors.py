@@ -156,7 +156,7 @@ def _scorer(chosen: str | Callable[..., Any], stack: int) -> Any:
             totals[program] = total if total == total else np.inf  # NaN ranks worst
 
     score.__qualname__ = f"score.{getattr(chosen, '__name__', chosen)}.{stack}"
-    return kernel(score, cache=isinstance(chosen, str))
+    return kernel(score)
 
 
 def _users_measure(function: Callable[..., Any], stack: int) -> Any:

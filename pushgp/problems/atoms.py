@@ -9,6 +9,7 @@ from push.errors import PushError
 from push.language.opcodes import (
     BOOLEAN,
     CHAR,
+    DEFERRED,
     ELEMENTS,
     EMPTY_VECTOR,
     FLOAT,
@@ -121,7 +122,7 @@ def _types_made(atoms: Atoms, inputs: Sequence[int], push_inputs: bool) -> Itera
             stacks.update(inputs[low : low + 1])
         elif op == EMPTY_VECTOR:
             stacks.update(VECTORS)
-        elif op - LITERAL in range(len(STACK_NAMES)):
+        elif LITERAL <= op < DEFERRED:
             stacks.add(op - LITERAL)
         elif op in vocabulary.WORDS:
             words.append(vocabulary.WORDS[op])
