@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from push.dialects.clojure import has_tag
 from push.dialects.dialect import Dialect, fold, word_float
 from push.dialects.registry import dialect_named, dialect_of
 from push.dialects.vocabulary import WORDS
@@ -28,8 +29,9 @@ class Atoms:
     """The entries that random code draws from, each in proportion to its weight.
 
     An entry is an instruction, a literal, `in1`, a numbered name (`n1`), `close`, or a range to
-    draw a constant from: `-10..10`, `-1.0..1.0`, `false..true`, `n1..n4` or `\\a..\\z`. Its weight
-    is 1, unless it ends in one as `in1:2.5` does. `close` is an empty list.
+    draw a constant from: `-10..10`, `-1.0..1.0`, `false..true`, `n1..n4` or `\\a..\\z`. A range
+    such as `tagged_0..tagged_999` draws an instruction's tag. An entry's weight is 1, unless it
+    ends in one as `in1:2.5` does. `close` is an empty list.
     """
 
     entries: tuple[str, ...]
@@ -103,8 +105,12 @@ def _row(entry: str, dialect: Dialect) -> _Row:
     if {op, high_op} == {LITERAL + INTEGER, LITERAL + FLOAT}:
         return _row("{}..{}".format(*map(float, bounds.groups())), dialect)
     width = word_float(high) - word_float(low) if op == LITERAL + FLOAT else high - low
-    if op != high_op or op - LITERAL not in (INTEGER, FLOAT, BOOLEAN, NAME, CHAR) or width < 0:
-        raise PushError(f"{entry!r} is not a range like -10..10, -1.0..1.0, false..true or n1..n4")
+    has_order = op - LITERAL in (INTEGER, FLOAT, BOOLEAN, NAME, CHAR) or has_tag(WORDS.get(op))
+    if op != high_op or not has_order or width < 0:
+        raise PushError(
+            f"{entry!r} is not a range like -10..10, -1.0..1.0, false..true, n1..n4 "
+            "or tagged_0..tagged_999"
+        )
     if op != LITERAL + FLOAT and width >= 2**53:
         raise PushError(f"the range {entry!r} has more than 2**53 values")
     return op, low, high

@@ -28,13 +28,15 @@ from push.language.opcodes import (
 from push.language.outputs import output_name, register_named
 from push.language.values import stack_of
 
-_TYPE = "(exec|code|zip|integer|float|boolean|char|string|genome|vector_[a-z]+)"
 _LEFT_OUT = {
-    "zippers": r"zip_\S+|(code|exec)_fromzip[a-z]+|print_zip",
-    "tags": rf"(tag_{_TYPE}|untag|tagged(_code|_when)?)_-?\d+|integer_(un)?tag\w*_instruction",
-    "environments": rf"environment_(new|begin|end)|return_(from{_TYPE}|{_TYPE}_pop|tagspace)",
-    "genomes": r"(genome|gtm|autoconstructive)_\S+|\w+_autoconstructing|(transcribe_if|plushy)_\S+",
+    "zippers": r"zip_\S+|(code|exec)_fromzip[a-z]+|print_zip|return_(fromzip|zip_pop)"
+    r"|(return_)?tag_zip_\d+",
+    "genomes": r"(genome|gtm|autoconstructive)_\S+|\w+_autoconstructing|(transcribe_if|plushy)_\S+"
+    r"|return_(fromgenome|genome_pop)|(return_)?tag_genome_\d+",
 }
+# An instruction that has a tag is listed once, with the tag 0, and its node's value is the tag.
+_TAGGED = re.compile(r"(\w+_)(-?[0-9]+)")
+_TAG = re.compile(r"0|[1-9][0-9]{0,14}")
 _PROPELLER_KEYWORD = re.compile(
     rf":(in[0-9]+|output-(one|two)|({'|'.join(STACK_NAMES)}|print|output)_\S+)"
 )
@@ -43,6 +45,11 @@ _PROPELLER_KEYWORD = re.compile(
 def is_propeller(symbol: str) -> bool:
     """Tell whether the symbol is written as Propeller's inputs and instructions are."""
     return bool(_PROPELLER_KEYWORD.fullmatch(symbol))
+
+
+def has_tag(word: vocabulary.Word | None) -> bool:
+    """Tell whether the word stands for an instruction with any tag, as `tagged_0` does."""
+    return word is not None and word.spelling.endswith("_0") and not word.foreign
 
 
 def left_out(symbol: str) -> str | None:
@@ -68,6 +75,11 @@ class ClojureDialect(Dialect):
             return self.words[text].opcode, 0
         if text in self.literals:
             return self.literals[text]
+        if (tagged := _TAGGED.fullmatch(text)) and has_tag(self.words.get(f"{tagged[1]}0")):
+            if not _TAG.fullmatch(tagged[2]):
+                rule = "a tag has at most 15 digits, with no sign and no leading zero"
+                raise ValueError(f"`{text:.60}` is not valid: {rule}")
+            return self.words[f"{tagged[1]}0"].opcode, int(tagged[2])
         if output := register_named(text):
             return OUTPUT + output_stack(output), output >> TYPE_BITS
         if (value := read_literal(text)) is not None:
@@ -101,6 +113,8 @@ class ClojureDialect(Dialect):
             return output_name(register(op - OUTPUT, value))
         if op < LITERAL and op != INPUT:
             return next(text for text, atom in self.literals.items() if atom[0] == op)
+        if has_tag(vocabulary.WORDS.get(op)):
+            return f"{vocabulary.WORDS[op].spelling[:-1]}{value}"
         return super().atom_text(op, value)
 
     def prepare(self, m: Machine) -> None:
@@ -110,6 +124,7 @@ class ClojureDialect(Dialect):
         m["pool"] = pool.address()
         if len(self._spelt) < len(self.words):
             words = {word.opcode: spelling for spelling, word in self.words.items()}
+            words |= {op: s[:-1] for op, s in words.items() if has_tag(self.words[s])}
             others = {op: text for text, (op, _) in self.literals.items()} | {INPUT: "in"}
             others |= {OUTPUT + stack: f"output_{STACK_NAMES[stack]}" for stack in DATA}
             for op, spelling in (words | others).items():

@@ -1,6 +1,7 @@
 """Clojush, the dialect of today's PushGP. Each word has one type, and is spelt type_operation."""
 
 from push.dialects.clojure import ClojureDialect
+from push.dialects.clojush_tags import add_tags_and_environments
 from push.dialects.common import EQUAL
 from push.dialects.vocabulary import add_word, on
 from push.instructions import (
@@ -222,6 +223,7 @@ for _stack in _ALL:
 CLOJUSH.add("print_newline", {EXEC: printing.print_newline})
 CLOJUSH.add("noop_open_paren", {EXEC: clojush_code.open_block})
 CLOJUSH.add("noop_delete_prev_paren_pair", {EXEC: stack.noop})
+add_tags_and_environments(CLOJUSH)
 
 add_word("nil", {CODE: stack.noop}, NIL)
 add_word("a literal", {CODE: points.empty_vectors}, EMPTY_VECTOR)
