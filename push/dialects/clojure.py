@@ -37,6 +37,7 @@ _LEFT_OUT = {
 # An instruction that has a tag is listed once, with the tag 0, and its node's value is the tag.
 _TAGGED = re.compile(r"(\w+_)(-?[0-9]+)")
 _TAG = re.compile(r"0|[1-9][0-9]{0,14}")
+_RENAMED = {"string_contains": "string_includes"}  # Older published programs have these.
 _PROPELLER_KEYWORD = re.compile(
     rf":(in[0-9]+|output-(one|two)|({'|'.join(STACK_NAMES)}|print|output)_\S+)"
 )
@@ -73,6 +74,8 @@ class ClojureDialect(Dialect):
     def read_atom(self, text: str, held: list[pool.Literal] | None = None) -> Atom:
         if text in self.words:
             return self.words[text].opcode, 0
+        if _RENAMED.get(text) in self.words:
+            return self.words[_RENAMED[text]].opcode, 0
         if text in self.literals:
             return self.literals[text]
         if (tagged := _TAGGED.fullmatch(text)) and has_tag(self.words.get(f"{tagged[1]}0")):

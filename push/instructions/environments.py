@@ -363,4 +363,4 @@ def return_pop(m: Machine) -> None:
 
 @instruction(blocks=0)
 def return_tag(m: Machine, value: Item) -> None:
-    """Drop the item. Clojush means to tag it when the environment ends, but never does."""
+    """Drop the item. Clojush means to tag it when the environment ends, but throws instead."""

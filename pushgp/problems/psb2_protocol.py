@@ -42,7 +42,9 @@ def problem_of(declaration: psb2.Declaration) -> Problem:
         draw=draw_cases,
     )
     stacks = ["printed" if name == "print" else name for name in declaration.stacks]
-    atoms = gene_pool(problem, stacks, _constants(declaration))
+    atoms = gene_pool(
+        problem, stacks, _constants(declaration), generators=_tag_generators(declaration)
+    )
     return dataclasses.replace(problem, defaults=DEFAULTS | {"atoms": atoms})
 
 
@@ -56,6 +58,14 @@ def draw_cases(name: str, seed: int) -> dict[str, Any]:
         "test_inputs": test,
         "test_outputs": [*map(declaration.answer, test)],
     }
+
+
+def _tag_generators(declaration: psb2.Declaration) -> list[list[str]]:
+    """The two generators of every published pool: one tags any of its types, and one recalls."""
+    tagging = [f"tag_{name}" for name in declaration.stacks if name != "print"]
+    return [
+        [f"{name}_0..{name}_{psb2.TAGS - 1}" for name in names] for names in (tagging, ["tagged"])
+    ]
 
 
 def _constants(declaration: psb2.Declaration) -> dict[str, float]:

@@ -184,5 +184,41 @@ def _rows():
             yield [_filled(part, meanings) for part in line.split(" | ")]
 
 
-ROWS = [tuple(row) for row in _rows()]
+_TAGS = r"""
+1 tag_integer_10 2 tag_integer_20 tagged_0 tagged_10 tagged_11 tagged_20 tagged_21 | integer: 1 1 2 2 1
+2 tag_integer_20 1 tag_integer_10 3 tag_integer_20 tagged_15 tagged_99 | integer: 3 1
+1 tag_integer_10 2 tag_integer_20 untag_11 tagged_20 untag_99 tagged_10 untag_0 | integer: 1
+true tagged_when_1 tagged_code_1 tag_integer_1 tagged_1 | boolean: true
+tag_exec_5 (1 2) false tagged_when_5 true tagged_when_5 tagged_when_5 tagged_code_0 | integer: 1 2; code: (1 2)
+code_quote (3) tag_code_1 1.5 tag_float_2 true tag_boolean_3 tagged_1 tagged_2 tagged_3 | integer: 3; float: 1.5; boolean: true
+\a tag_char_1 "b" tag_string_2 tagged_code_1 tagged_code_2 tagged_1 tagged_2 | char: \a; string: "b"; code: \a "b"
+tag_exec_1 (integer_dup 0 integer_gt exec_when (integer_dup integer_dec tagged_1)) 3 tagged_1 | integer: 3 2 1 0
+1 tag_integer_6 7 -10005 integer_tag_integer_instruction 5 integer_tagged_instruction | integer: 7
+1 tag_integer_6 2 tag_integer_7 20006 integer_untag_instruction tagged_0 | integer: 2
+1 integer_tag_exec_instruction 8 code_quote 9 2 integer_tag_code_instruction tagged_2 tagged_1 | integer: 9 8
+1.5 1 integer_tag_float_instruction true 2 integer_tag_boolean_instruction tagged_code_1 tagged_code_2 | code: 1.5 true
+\a 1 integer_tag_char_instruction "b" 2 integer_tag_string_instruction tagged_code_1 tagged_code_2 | code: \a "b"
+[1] tag_vector_integer_1 [1.5] tag_vector_float_1 return_tag_vector_integer_1 return_tag_vector_float_1 tagged_1 | vector_integer: [1]; vector_float: [1.5]
+[true] tag_vector_boolean_1 ["a"] tag_vector_string_1 return_tag_vector_boolean_1 return_tag_vector_string_1 | vector_boolean: [true]; vector_string: ["a"]
+"abc" "b" string_contains "b" "abc" string_contains | boolean: true false
+print_exec (tagged_0 tag_float_120) exec_eq tagged_1 tagged_2 | boolean: false; printed: "(tagged_0 tag_float_120)"
+1 2 environment_new (integer_add return_frominteger 9) 4 | integer: 1 2 3 4
+1 2 environment_new (return_frominteger return_frominteger) | integer: 1 2 1 2
+1 2 environment_new (integer_add return_frominteger return_integer_pop return_integer_pop) | integer: 3
+1 environment_new (return_integer_pop 5 return_frominteger) | integer: 1
+1 environment_begin 2 environment_begin 3 return_frominteger environment_end return_frominteger 4 | integer: 1 3
+environment_new (1 environment_end 2) 3 environment_end 4 return_frominteger return_integer_pop | integer: 2 3
+environment_new (exec_stackdepth return_frominteger exec_flush 7) 8 environment_new | integer: 3 8
+environment_new (return_fromexec (1 2) return_exec_pop) 3 4 | integer: 1 2 4
+code_quote 1 0.5 true \a "b" environment_new (return_fromcode return_fromfloat return_fromboolean return_fromchar return_fromstring) | code: 1 1; float: 0.5 0.5; boolean: true true; char: \a \a; string: "b" "b"
+code_quote 1 0.5 true \a "b" [1] environment_new (return_code_pop return_float_pop return_boolean_pop return_char_pop return_string_pop vector_integer_pop) | vector_integer: [1]
+1 print_integer 2 output_integer1 environment_new (3 output_integer1 output_integer2 print_integer) print_integer | output_integer1: 2; printed: "12"
+1 tag_integer_1 environment_new (tagged_1 return_frominteger 2 tag_integer_1) tagged_1 | integer: 1 1
+return_tagspace environment_new (2 tag_integer_1 return_tagspace 3 tag_integer_1) tagged_1 | integer: 2
+environment_new (1 2 return_tag_integer_1 return_frominteger return_tag_exec_1 return_exec_pop) tagged_1 5 | integer: 1 5
+code_quote 1 0.5 true \a "b" return_tag_code_1 return_tag_float_1 return_tag_boolean_1 return_tag_char_1 return_tag_string_1 tagged_1 1 | integer: 1
+"""
+
+TAG_ROWS = [tuple(line.split(" | ")) for line in _TAGS.strip().splitlines()]
+ROWS = [tuple(row) for row in _rows()] + TAG_ROWS
 WORDS = sorted(name for name, word in CLOJUSH.words.items() if not word.foreign)

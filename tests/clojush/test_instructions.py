@@ -33,6 +33,7 @@ def test_row(text, left):
 
 def test_every_instruction_has_a_row():
     used = {word for text, _ in ROWS for word in re.split(r"[ ()]", text)}
+    used |= {re.sub(r"_\d+$", "_0", word) for word in used}
     assert [word for word in WORDS if word not in used and not CLOJUSH.words[word].random] == []
 
 
@@ -71,6 +72,7 @@ def test_blocks_are_those_of_plushy():
         {"exec_rot": 3, "exec_s": 3, "exec_if": 2, "exec_swap": 2, "exec_k": 2}
         | {f"exec_{name}": 1 for name in (*ones.split(), *vectors)}
         | {"code_quote": 1, "print_exec": 1, "noop_open_paren": 1}
+        | {"tag_exec_0": 1, "environment_new": 1, "return_fromexec": 1}
     )
 
 

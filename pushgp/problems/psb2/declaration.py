@@ -16,6 +16,7 @@ INITIAL_GENOME_LIMIT = 250
 GENOME_LIMIT = 500
 INPUT_SHARE = 0.15  # of the gene pool
 CONSTANT_SHARE = 0.05
+TAGS = 1_000  # A gene's tag is drawn from this many.
 
 Inputs = tuple[Any, ...]
 
