@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from push.debugger.explaining import same_operation
 from push.dialects import DIALECTS, Dialect
+from push.dialects.clojure import listed_spelling
 from push.dialects.dialect import fold
 from push.dialects.vocabulary import Word
 from push.engine.declaration import OWN, Instruction, Kind
@@ -68,7 +69,7 @@ def _effect(instruction: Instruction, own: int) -> str:
 
 def describe(topic: str, dialect: str | None = None) -> str:
     """Explain an instruction, an operation (`yank`) or a type (`boolean`) of any dialect."""
-    name = fold(topic)
+    name = listed_spelling(fold(topic))
     dialects = sorted(DIALECTS.values(), key=lambda each: each.name != dialect)
     for each in dialects:
         exact = [spelling for spelling in (name, f":{name}") if spelling in each.words]

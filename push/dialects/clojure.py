@@ -35,7 +35,7 @@ _LEFT_OUT = {
     r"|return_(fromgenome|genome_pop)|(return_)?tag_genome_\d+",
 }
 # An instruction that has a tag is listed once, with the tag 0, and its node's value is the tag.
-_TAGGED = re.compile(r"(\w+_)(-?[0-9]+)")
+_TAGGED = re.compile(r"((?:un|return_)?tag[a-z_]*_)(-?[0-9]+)")
 _TAG = re.compile(r"0|[1-9][0-9]{0,14}")
 _RENAMED = {"string_contains": "string_includes"}  # Older published programs have these.
 _PROPELLER_KEYWORD = re.compile(
@@ -51,6 +51,11 @@ def is_propeller(symbol: str) -> bool:
 def has_tag(word: vocabulary.Word | None) -> bool:
     """Tell whether the word stands for an instruction with any tag, as `tagged_0` does."""
     return word is not None and word.spelling.endswith("_0") and not word.foreign
+
+
+def listed_spelling(symbol: str) -> str:
+    """Return the symbol with the tag 0 in place of any other, as a dialect's words have it."""
+    return f"{match[1]}0" if (match := _TAGGED.fullmatch(symbol)) else symbol
 
 
 def left_out(symbol: str) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from push.dialects.clojure import is_propeller, left_out
+from push.dialects.clojure import is_propeller, left_out, listed_spelling
 from push.dialects.dialect import CLOJURE_LITERALS, Dialect, fold
 from push.dialects.push1 import PUSH1
 from push.dialects.push3 import PUSH3
@@ -64,5 +64,4 @@ def is_clojush(symbol: str) -> bool:
     if "_" not in symbol or symbol in PUSH1.words:
         return False
     words = DIALECTS["clojush"].words
-    is_tag = symbol[-1].isdigit() and f"{symbol.rpartition('_')[0]}_0" in words
-    return bool(symbol in words or is_tag or register_named(symbol) or left_out(symbol))
+    return bool(listed_spelling(symbol) in words or register_named(symbol) or left_out(symbol))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from push.debugger.debugger import Debugger
 from push.debugger.explaining import same_operation, spelt_like
 from push.dialects import DIALECTS, dialect_named
+from push.dialects.clojure import listed_spelling
 from push.dialects.dialect import CLOJURE_LITERALS, fold
 from push.errors import PushError, unknown
 from push.repl.running import breakpoints, debugger_for, show_position, with_line
@@ -93,7 +94,7 @@ def _folded(text: str) -> str:
 
 def _check_breakpoint(name: str, session: Session, console: Console) -> None:
     dialects = [dialect_named(session.dialect)] if session.settled else list(DIALECTS.values())
-    if any(name in dialect.words for dialect in dialects):
+    if any(listed_spelling(name) in dialect.words for dialect in dialects):
         return
     Debugger("", dialect=session.dialect).resume([name])  # This refuses what is not an atom.
     if alike := same_operation(name, dialects[0]) or spelt_like(name, dialects[0]):

@@ -101,6 +101,12 @@ def test_hostile_programs_obey_the_limits(program, limit):
     assert len(state.bindings) <= 500
 
 
+def test_environments_that_fill_the_memory_end_the_run():
+    with patch("push.engine.collector.MOST_LIVE", 2**16):
+        state = push.run("(7 9000 integer_dup_times exec_y environment_begin)")
+    assert (state.limits_hit, state.open_environments) == ({"points"}, 0)
+
+
 def test_any_bindings_that_a_user_makes_are_safe():
     for seed in range(100):
         members = [*random_program(seed).members[4:], push.parse("()", "clojush")]
