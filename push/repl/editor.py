@@ -19,7 +19,6 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout.processors import HighlightMatchingBracketProcessor
 from prompt_toolkit.lexers import Lexer
 
-from push.dialects.clojure import listed_spelling
 from push.language.options import OPTION_NAMES
 from push.repl.catalog import COMMANDS
 from push.repl.lexing import TOKEN, still_open
@@ -105,7 +104,8 @@ class Editor(Completer, Lexer):
     def _kind(self, symbol: str) -> str:
         if symbol.startswith(":") and symbol[1:] in COMMANDS:
             return "command"
-        if any(listed_spelling(symbol) in dialect.words for dialect in self._possible_dialects()):
+        listed = re.sub(r"(?<=_)[0-9]+$", "0", symbol)  # One word stands for all of its tags.
+        if any(symbol in d.words or listed in d.words for d in self._possible_dialects()):
             return "instruction"
         literal = _NUMBER.fullmatch(symbol) or any(
             symbol in d.literals for d in self._possible_dialects()
