@@ -1,6 +1,7 @@
 from .ace_experiment import Ace as Ace
 from .api import ace as ace
 from .api import evolve as evolve
+from .api import replay as replay
 from .api import score as score
 from .api import simplify as simplify
 from .constraints.rules import Constraints as Constraints

@@ -2,14 +2,19 @@
 
 import dataclasses
 from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from cgp.constraints.rules import loaded
+from cgp.episodes import episodes_of
 from cgp.learn import TABLE_RUN
 from cgp.learn.table_problems import input_labels, problem_of
 from cgp.objective import score_trees
 from cgp.operators.checking import depths
-from cgp.problems import Problem, as_problem
+from cgp.problems import AgentTrees, Problem, as_problem
 from cgp.result import Result
 from cgp.run import Run
 from cgp.settings import AceSettings, Settings
@@ -19,11 +24,13 @@ from cgp.trees.functions import Function
 from push.errors import PushError, unknown
 from pushgp.api import SIMPLIFICATION_STEPS, simplified_by
 from pushgp.core.configuration import merged
+from pushgp.core.settings import program_text
 from pushgp.core.user_functions import Errors
 from pushgp.learn import LAYOUT
 from pushgp.learn.examples import Examples
 from pushgp.learn.table_options import is_table, take_examples
 from pushgp.learn.table_run import TableResult
+from pushgp.problems.agents.episode import Episode
 from pushgp.studies.folders.folder import FilePath
 from pushgp.studies.running import single
 
@@ -108,7 +115,28 @@ def score(programs: Iterable[Tree | str] | Tree | str, problem: Any, **settings:
     trees = [as_tree(item, problem) for item in items]
     if problem.scores_whole_trees or not trees:
         return Run(problem, population=1).score(trees)
+    if isinstance(problem, AgentTrees):
+        episodes, forest = episodes_of(trees, problem)
+        return np.asarray(episodes.score(forest, None, 0, True).by_case)
     return score_trees(trees, problem)
+
+
+def replay(program: Tree | str | Result | PathLike[str], problem: Any, case: int = 0) -> Episode:
+    """Run an agent's tree in one case, and give its error, its final state and a trace.
+
+    Args:
+        program: A tree, a formula, a result, or the `Path` of a file such as `best.txt`.
+        problem: An `AgentProblem`, or its name.
+        case: The case's number. The test cases follow the training cases.
+    """
+    problem = as_problem(problem)
+    if not isinstance(problem, AgentTrees):
+        raise PushError(f"only an agent can be replayed, and {problem.name} is not one")
+    if isinstance(program, PathLike):
+        program = program_text(Path(program))
+    tree = as_tree(program.program if isinstance(program, Result) else program, problem)
+    episodes, forest = episodes_of([tree], problem)
+    return episodes.replay(forest, case, 0)
 
 
 def simplify(program: Tree | str, problem: Any, **settings: Any) -> Tree:

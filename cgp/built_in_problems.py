@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from cgp.constraints.rules import Constraints
+from pushgp.problems.agents.built_in import AGENTS
 from pushgp.problems.built_in import address_bits, truth_table
 from pushgp.problems.catalogue import Catalogue
 
@@ -57,3 +58,6 @@ def kinematics() -> Fields:
         "constants": (1, 5),
         "constraints": Constraints(types=types, root_type="length"),
     }
+
+
+DESCRIPTIONS = PROBLEMS.descriptions | AGENTS.descriptions

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cgp.problems import Problem
-from cgp.trees.evaluation import Evaluator, answer_cases, score, score_cases
+from cgp.trees.evaluation import Evaluator, answer_cases, error, score, score_cases
 from cgp.trees.formula import Tree
 from cgp.trees.functions import Function
 from push.language.opcodes import BOOLEAN, FLOAT
@@ -27,6 +27,7 @@ class TreeObjective(Objective):
     """It scores batches of trees in which a node whose `op` is i has the label `labels[i]`."""
 
     may_change = False
+    compiled_error = staticmethod(error)
 
     def __init__(self, problem: Problem, labels: Indices) -> None:
         super().__init__(case_count=problem.cases)

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cgp.built_in_problems import PROBLEMS
+from cgp.built_in_problems import DESCRIPTIONS, PROBLEMS
 from cgp.constraints.rules import as_constraints
+from cgp.trees.agent_labels import agent_language
 from cgp.trees.evaluation import METRICS, Evaluator, as_columns, new_evaluator
 from cgp.trees.formula import Tree, as_rows, column_names, input_rows
 from cgp.trees.functions import BOOLEAN, Functions, as_functions
@@ -23,6 +24,8 @@ from push.plumbing.importing import import_name
 from pushgp.core.configuration import choice
 from pushgp.evaluation.scaling import fit_line
 from pushgp.learn.table_options import is_table
+from pushgp.problems.agents.built_in import AGENTS
+from pushgp.problems.agents.problem import OWN_ERROR, AgentProblem
 from pushgp.problems.problem import unzipped
 from pushgp.problems.tolerance import Floats, Precision
 
@@ -213,6 +216,30 @@ class Problem:
         return test
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AgentTrees(Problem):
+    """An `AgentProblem` as a problem of trees. It has cases, but no inputs or outputs."""
+
+    agent: AgentProblem
+
+    def __post_init__(self) -> None:
+        if self.error != Problem.error or self.test_inputs is not None:
+            raise PushError(OWN_ERROR)
+        vars(self).update(name=self.agent.name, constraints=as_constraints("constraints", {}))
+        check_distinct(self.language.labels)
+
+    @cached_property
+    def language(self) -> Language:
+        return agent_language(self.agent)
+
+    @property
+    def cases(self) -> int:
+        return self.agent.cases
+
+    def fitted(self, tree: Tree) -> Tree:
+        return tree
+
+
 def _takes_one_argument(function: Callable[..., Any]) -> bool:
     parameters = inspect.signature(function).parameters.values()
     return sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters) == 1
@@ -229,6 +256,8 @@ def as_problem(problem: Any) -> Problem:
         )
     if isinstance(problem, str):
         problem = import_name(problem) if ":" in problem else problem_named(problem)
+    if isinstance(problem, AgentProblem):
+        return AgentTrees(agent=problem)
     if not isinstance(problem, Problem):
         raise PushError(f"expected a problem's name or a cgp.Problem, not {problem!r:.60}")
     return problem
@@ -236,7 +265,9 @@ def as_problem(problem: Any) -> Problem:
 
 @lru_cache(maxsize=8)
 def problem_named(name: str) -> Problem:
+    if agent := AGENTS.make(name):
+        return AgentTrees(agent=agent[1])
     if made := PROBLEMS.make(name):
         return Problem(name=made[0], **made[1])
     width = [*re.findall("[0-9]+", name), "11"][0]
-    raise unknown("problem", name, [each.replace("N", width) for each in PROBLEMS.descriptions])
+    raise unknown("problem", name, [each.replace("N", width) for each in DESCRIPTIONS])

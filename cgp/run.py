@@ -10,8 +10,9 @@ from cgp.adaptation.acgp import Acgp
 from cgp.adaptation.ams import AdaptiveTrees
 from cgp.constraints.sets import MutationSets, Weights
 from cgp.constraints.writing import interface_file
+from cgp.episodes import TreeEpisodes, episodes_of
 from cgp.objective import TreeObjective, score_trees
-from cgp.problems import Problem, as_problem
+from cgp.problems import AgentTrees, Problem, as_problem
 from cgp.representation import ConstrainedTrees
 from cgp.result import Result
 from cgp.settings import Settings
@@ -55,11 +56,13 @@ class Run(core.Run):
         sets = self.sets if before else MutationSets(settings.constraints, problem.language)  # type: ignore[arg-type]
         is_same_problem = before is not None and problem is before.problem
         objective = before.objective if before and is_same_problem else None
-        if not problem.scores_whole_trees:
+        if isinstance(problem, AgentTrees):
+            objective = objective or TreeEpisodes(problem.agent, problem.language, sets.label)
+        elif not problem.scores_whole_trees:
             objective = objective or TreeObjective(problem, sets.label)
         if not settings.uses_ams:
             representation = ConstrainedTrees(settings, sets)
-        elif isinstance(objective, TreeObjective) and not callable(problem.error):
+        elif isinstance(objective, TreeObjective | TreeEpisodes) and not callable(problem.error):
             representation = AdaptiveTrees(settings, sets, objective)
         else:
             raise PushError(
@@ -84,6 +87,11 @@ class Run(core.Run):
     def result(self) -> Result:
         """Give the outcome so far, with the tree as it would be printed and used."""
         result, problem = super().result(), self.problem
+        if isinstance(problem, AgentTrees):
+            episodes, tree = episodes_of([result.program], problem)
+            extras = {"cases": 0} | episodes.extras(tree, self.seed) | (result.extras or {})
+            hits = int(np.count_nonzero(episodes.score(tree, None, 0, True).by_case == 0))
+            return self._with_weights(dataclasses.replace(result, extras=extras), hits)
         program = result.program
         if self.best and self.best.operator == "format 1":  # it evolved with hidden protection
             program = from_format_1(program)
@@ -97,9 +105,12 @@ class Run(core.Run):
         result = dataclasses.replace(
             result, program=program, size=program.size, test_error=test_error, extras=extras
         )
+        return self._with_weights(result, problem.hits(program))
+
+    def _with_weights(self, result: core.Result, hits: int) -> Result:
         return Result(
             **vars(result),
-            hits=problem.hits(program),
+            hits=hits,
             weights=self.sets.shares(self.weights),
             constraints=interface_file(self.sets, self.weights),
         )
@@ -107,6 +118,9 @@ class Run(core.Run):
 
 def _jobs(problem: Problem, representation: ConstrainedTrees) -> Iterator[Job]:
     """List what the run will need compiled after its first generation has been made."""
+    if isinstance(problem, AgentTrees):
+        yield from representation.jobs()
+        return
     yield from jobs_for_functions(problem.language.functions, problem.language.boolean)
     yield from representation.jobs()
     if problem.cases:  # The result's answers are worked out at the end.

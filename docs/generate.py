@@ -19,7 +19,7 @@ from typer.main import get_command
 
 import cgp
 import pushgp
-from cgp.built_in_problems import PROBLEMS as CGP_PROBLEMS
+from cgp.built_in_problems import DESCRIPTIONS as CGP_PROBLEMS
 from cgp.settings import AceSettings
 from push.debugger import reference
 from pushgp.core.configuration import Configuration
@@ -278,7 +278,7 @@ def problems() -> Blocks:
         "(../guide/evolution.md#the-papers-problems),\nof [PSB2](../guide/synthesis.md#psb2) and "
         "of [Constrained GP's](../guide/cgp.md#a-first-run)."
     )
-    for system, known in (("pushgp", descriptions()), ("cgp", CGP_PROBLEMS.descriptions)):
+    for system, known in (("pushgp", descriptions()), ("cgp", CGP_PROBLEMS)):
         yield f"## `{system}`"
         yield table(["Problem", "Target"], ([code(name), text] for name, text in known.items()))
 

@@ -3,6 +3,7 @@ from . import operators as operators
 from . import tables as tables
 from . import testing as testing
 from .api import evolve as evolve
+from .api import replay as replay
 from .api import resume as resume
 from .api import score as score
 from .api import simplify as simplify
@@ -11,6 +12,8 @@ from .core.result import Interrupted as Interrupted
 from .learn.estimators import PushClassifier as PushClassifier
 from .learn.estimators import PushRegressor as PushRegressor
 from .learn.loading import load as load
+from .problems.agents.episode import Episode as Episode
+from .problems.agents.problem import AgentProblem as AgentProblem
 from .problems.problem import Problem as Problem
 from .result import Result as Result
 from .run import Run as Run

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import closing, nullcontext
+from os import PathLike
 from typing import Any
 
 import numpy as np
 
 from push.errors import PushError
 from push.language.program import Program
+from push.saving import program_file
+from push.saving.program_file import SavedProgram
 from pushgp import core
 from pushgp.core.configuration import merged
 from pushgp.core.user_functions import Errors
@@ -18,6 +21,9 @@ from pushgp.learn.synthesis import exact_problem
 from pushgp.learn.table_options import is_table, take_examples
 from pushgp.learn.table_run import TableResult
 from pushgp.presets import with_dialect
+from pushgp.problems.agents.episode import Episode
+from pushgp.problems.agents.objective import AgentObjective
+from pushgp.problems.agents.problem import AgentProblem
 from pushgp.run import Result, Run, as_problem
 from pushgp.settings import Settings
 from pushgp.studies.folders.folder import FilePath, Folder
@@ -148,6 +154,37 @@ def simplify(program: Program | str, problem: Any, **settings: Any) -> Program:
     return simplified_by(
         _run_for([program], problem, usual | settings | {"genome": "tree"}), program
     )
+
+
+def replay(
+    program: Program | str | Result | SavedProgram | PathLike[str],
+    problem: Any,
+    case: int = 0,
+    **settings: Any,
+) -> Episode:
+    """Run an agent's program in one case, and give its error, its final state and a trace.
+
+    Args:
+        program: A program or its text. A result, a saved program, or the `Path` of a file such as
+            `best.push`, runs under the limits that it evolved with.
+        problem: An `AgentProblem`, or its name.
+        case: The case's number. The test cases follow the training cases.
+        **settings: Any of `Settings`, such as the limits. The seed is a result's own, or else 0.
+    """
+    problem = as_problem(problem)
+    if not isinstance(problem, AgentProblem):
+        raise PushError(f"only an agent can be replayed, and {problem.name} is not one")
+    if isinstance(program, PathLike):
+        program = program_file.load(program)
+    if isinstance(program, Result):
+        settings = {"seed": program.seed} | settings
+    if isinstance(program, Result | SavedProgram):
+        limits = {name: value for name, value in program.options.items() if name != "instructions"}
+        settings = limits | {"dialect": program.program.dialect} | settings
+        program = program.program
+    run = _run_for([program], problem, settings)
+    assert isinstance(run.objective, AgentObjective)
+    return run.objective.replay(run.representation.read_programs([program]), case, run.seed)
 
 
 def simplified_by(run: core.Run, program: Any) -> Any:

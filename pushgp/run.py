@@ -15,9 +15,12 @@ from push.plumbing.importing import import_name
 from pushgp import core
 from pushgp.core.objective import FitnessFunction, Objective
 from pushgp.core.run import Parts
+from pushgp.evaluation.episodes import PushEpisodes
 from pushgp.evaluation.evaluator import Evaluator
 from pushgp.presets import resolve, with_dialect
 from pushgp.problems import problem_named
+from pushgp.problems.agents.for_push import outline
+from pushgp.problems.agents.problem import OWN_ERROR, AgentProblem
 from pushgp.problems.atoms import check_outputs
 from pushgp.problems.problem import Problem
 from pushgp.result import Result as Result
@@ -67,13 +70,15 @@ class Run(core.Run):
         assert settings.dialect and settings.atoms is not None and settings.seed is not None
         problem = problem if is_same_problem else problem.for_seed(settings.seed)
         atoms = _atoms(settings.atoms, settings.dialect)
-        check_outputs(problem, atoms, settings.push_inputs)
+        check_outputs(shape, atoms, settings.push_inputs)
         representation = PushRepresentation(settings, atoms)
         prepare(atoms)
         expect(representation.jobs)
         options = settings.options(atoms.instructions)
         if before and is_same_problem and options == self.options:
             objective = before.objective
+        elif isinstance(problem, AgentProblem):
+            objective = PushEpisodes(problem, representation.dialect, options)
         elif problem.has_cases:
             objective = Evaluator(problem, representation.dialect, options)
         elif problem is _NO_PROBLEM:
@@ -95,17 +100,23 @@ class Run(core.Run):
 
     def result(self) -> Result:
         """Give the outcome so far. Once the run has finished, the program is simplified."""
-        return Result(
-            **vars(super().result()), options=dict(vars(self.options)), problem=self.problem
-        )
+        result, objective = super().result(), self._parts.objective
+        if isinstance(objective, PushEpisodes):
+            drawn = objective.extras(self.representation.read_programs([result.program]), self.seed)
+            result = dataclasses.replace(result, extras=drawn | (result.extras or {}) or None)
+        return Result(**vars(result), options=dict(vars(self.options)), problem=self.problem)
 
 
-def as_problem(problem: Any, error: Any = None) -> Problem:
+def as_problem(problem: Any, error: Any = None) -> Problem | AgentProblem:
     """Turn whatever `evolve` accepts into a `Problem`, with `error` in place of its own if
     given.
     """
     if isinstance(problem, str):
         problem = import_name(problem) if ":" in problem else problem_named(problem)
+    if isinstance(problem, AgentProblem):
+        if error is not None:
+            raise PushError(OWN_ERROR)
+        return problem
     if isinstance(problem, Problem):
         return problem if error is None else dataclasses.replace(problem, error=error)
     if isinstance(problem, Iterable):

@@ -22,6 +22,7 @@ NAMES = {
     "pushgp/layout/size-fair": "pushgp.studies.size_fair:LAYOUT",
     "pushgp/layout/table": "pushgp.studies.table_layout:LAYOUT",
     "pushgp/data/problem": "pushgp.problems.problem:Problem",
+    "pushgp/data/agent-problem": "pushgp.problems.agents.problem:AgentProblem",
     "pushgp/data/examples": "pushgp.learn.examples:Examples",
     "pushgp/data/column": "pushgp.tables.table:Column",
     "pushgp/functions/operators": "pushgp.operators",
@@ -30,6 +31,8 @@ NAMES = {
     "pushgp/functions/lexicase": "pushgp.core.selection.lexicase_selection",
     "pushgp/functions/roulette": "pushgp.core.selection.roulette_selection",
     "pushgp/functions/tournament": "pushgp.core.selection.tournament_selection",
+    "pushgp/functions/ant": "pushgp.problems.agents.ant",
+    "pushgp/functions/cart-pole": "pushgp.problems.agents.cart_pole",
     "pushgp/functions/psb2": "pushgp.problems.psb2_protocol",
 }
 

@@ -1,5 +1,6 @@
 """Adaptation of mutation sets (AMS): each child rewards or punishes the weights that made it."""
 
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,10 +9,12 @@ from numpy.typing import NDArray
 from cgp.adaptation.distribution import credit, credit_all, fitness, normalised
 from cgp.adaptation.settings import AdaptationSettings
 from cgp.constraints.sets import MutationSets
+from cgp.episodes import TreeEpisodes
 from cgp.objective import TreeObjective
 from cgp.operators.tables import Tables
 from cgp.representation import ConstrainedTrees
-from cgp.trees.evaluation import Evaluator, error
+from cgp.trees.acting import Actor
+from cgp.trees.evaluation import Evaluator
 from push.plumbing.workers import Workers
 from pushgp.core.keys import Rng
 from pushgp.core.representation import Offspring
@@ -34,7 +37,7 @@ class _Lesson(NamedTuple):
     boolean_cases: int  # 0 for a numeric problem
     success_rates: NDArray[np.float64]  # by [whether crossover made the child, slot]
     tables: Tables
-    evaluator: Evaluator
+    evaluator: Evaluator | Actor
     parent_errors: Errors
     child_errors: Errors
 
@@ -43,7 +46,10 @@ class AdaptiveTrees(ConstrainedTrees):
     """Constrained trees whose weights change after each child, which is scored as it is made."""
 
     def __init__(
-        self, settings: AdaptationSettings, sets: MutationSets, objective: TreeObjective
+        self,
+        settings: AdaptationSettings,
+        sets: MutationSets,
+        objective: TreeObjective | TreeEpisodes,
     ) -> None:
         super().__init__(settings, sets)
         self._objective = objective
@@ -71,8 +77,9 @@ class AdaptiveTrees(ConstrainedTrees):
             self._errors_of(genomes),
             errors,
         )
+        reward = _rewarding(objective.compiled_error)
         with Workers(1):  # each child changes the weights for the next
-            offspring = self.breed(genomes, parents, rng, _REWARD, lesson)
+            offspring = self.breed(genomes, parents, rng, reward, lesson)
         if self._settings.largest_exact_size:  # the counts of trees by size depend on the weights
             self.reweigh(self.weights)
         self._last = Offspring(offspring.genomes, errors=errors)
@@ -96,35 +103,38 @@ class AdaptiveTrees(ConstrainedTrees):
         return known
 
 
-def _reward(plan: Plan, lesson: _Lesson) -> None:
-    """Score the child that has just been made, and change the weights by how it compares with its
-    parent.
-    """
-    before = lesson.child_errors[plan.index] = lesson.parent_errors[plan.parent_index]
-    if plan.graft < 0:
-        return
-    tables, nodes = lesson.tables, child(plan)
-    after = lesson.child_errors[plan.index] = error(lesson.evaluator, nodes, 0)
-    amount = 1.0 if after < before else -1.0
-    if lesson.rule == PROPORTIONAL:
-        amount = fitness(after, lesson.boolean_cases) - fitness(before, lesson.boolean_cases)
-    elif lesson.rule == RELATIVE:
-        rates, slot = lesson.success_rates[plan.crossed], tables.slot[plan.place]
-        amount = (after < before) - rates[slot]
-        rates[slot] += amount / _MEMORY
-    if plan.crossed:
-        op = nodes[plan.graft]["op"]
-        credit(tables, tables.weights, plan.place, op, amount * lesson.crossover_step, lesson.floor)
-    else:
-        credit_all(
-            tables,
-            tables.weights,
-            plan.place,
-            nodes,
-            plan.graft,
-            amount * lesson.mutation_step,
-            lesson.floor,
-        )
+@cache
+def _rewarding(error: Any) -> CompiledCall:
+    """Make the call that follows each child, given the compiled error of one tree."""
 
+    def reward(plan: Plan, lesson: _Lesson) -> None:
+        """Score the new child, and change the weights by how it compares with its parent."""
+        before = lesson.child_errors[plan.index] = lesson.parent_errors[plan.parent_index]
+        if plan.graft < 0:
+            return
+        tables, nodes = lesson.tables, child(plan)
+        after = lesson.child_errors[plan.index] = error(lesson.evaluator, nodes, 0)
+        amount = 1.0 if after < before else -1.0
+        if lesson.rule == PROPORTIONAL:
+            amount = fitness(after, lesson.boolean_cases) - fitness(before, lesson.boolean_cases)
+        elif lesson.rule == RELATIVE:
+            rates, slot = lesson.success_rates[plan.crossed], tables.slot[plan.place]
+            amount = (after < before) - rates[slot]
+            rates[slot] += amount / _MEMORY
+        if plan.crossed:
+            op = nodes[plan.graft]["op"]
+            credit(
+                tables, tables.weights, plan.place, op, amount * lesson.crossover_step, lesson.floor
+            )
+        else:
+            credit_all(
+                tables,
+                tables.weights,
+                plan.place,
+                nodes,
+                plan.graft,
+                amount * lesson.mutation_step,
+                lesson.floor,
+            )
 
-_REWARD = CompiledCall(_reward)
+    return CompiledCall(reward)

@@ -34,9 +34,9 @@ Functions = Annotated[
 
 def problems() -> None:
     """List the built-in problems."""
-    from cgp.built_in_problems import PROBLEMS
+    from cgp.built_in_problems import DESCRIPTIONS
 
-    for name, description in PROBLEMS.descriptions.items():
+    for name, description in DESCRIPTIONS.items():
         print(f"{name:15} {description}")
 
 

@@ -20,6 +20,7 @@ from cgp.trees.functions import (
     Function,
     Functions,
     as_functions,
+    in_simulation,
 )
 from cgp.trees.language import Language, category_label, category_of, labels_for, quoted, unquoted
 from push.errors import ParseError, PushError, unknown
@@ -254,6 +255,8 @@ class Tree(Exportable):
     def answers(self, columns: NDArray[np.int64], cases: int) -> NDArray[Any]:
         """`predict`, for inputs that `as_columns` has laid out."""
         language = self.language
+        if any(function.body is in_simulation for function in language.functions):
+            raise PushError("this tree acts in a simulation; run it with cgp.replay or cgp.score")
         pending = np.cumsum(1 - np.array(language.arities)[self.nodes["op"][::-1]]).max()
         labels = np.arange(len(language.labels))
         metric = MISSES if language.boolean else ABSOLUTE

@@ -189,6 +189,11 @@ OF_MAGNITUDE = {
     "log": Function("log", 1, log_of_magnitude),
 }
 
+
+def in_simulation() -> None:
+    """Stand for the body of a function that has a meaning only in an agent's simulation."""
+
+
 SYMBOLS = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
 
 Functions = str | Iterable[str | Function | Callable[..., Any]]

@@ -9,27 +9,32 @@ from typing import TYPE_CHECKING
 from push.errors import unknown
 
 if TYPE_CHECKING:
+    from pushgp.problems.agents.problem import AgentProblem
     from pushgp.problems.problem import Problem
 
 
 def descriptions() -> dict[str, str]:
     """What each built-in problem is."""
+    from pushgp.problems.agents.built_in import AGENTS
     from pushgp.problems.built_in import PROBLEMS
     from pushgp.problems.psb2 import DECLARATIONS
 
     benchmarks = {name: f"PSB2: {found.description}" for name, found in DECLARATIONS.items()}
-    return PROBLEMS.descriptions | benchmarks
+    return PROBLEMS.descriptions | AGENTS.descriptions | benchmarks
 
 
 @lru_cache(maxsize=8)
-def problem_named(name: str) -> Problem:
+def problem_named(name: str) -> Problem | AgentProblem:
     """A PSB2 problem comes with the cases of seed 0. Each run draws its own."""
     from pushgp.problems import built_in, psb2_protocol
+    from pushgp.problems.agents.built_in import AGENTS
     from pushgp.problems.problem import Problem
     from pushgp.problems.psb2 import DECLARATIONS
 
     if declaration := DECLARATIONS.get(name.strip().lower()):
         return psb2_protocol.problem_of(declaration)
+    if agent := AGENTS.make(name):
+        return agent[1]
     if made := built_in.PROBLEMS.make(name):
         spelt, (inputs, outputs) = made
         return Problem(inputs, outputs, name=spelt, defaults={"dialect": "push1"})

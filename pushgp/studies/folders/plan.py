@@ -129,7 +129,7 @@ class StudyPlan:
         atoms = {str(a).lower() for cell in self.cells for a in cell.resolved.get("atoms", ())}
         atoms |= {atom.rpartition(":")[0] for atom in atoms}  # An atom may have a weight.
         used = [own for name, own in users_instructions().items() if name.lower() in atoms]
-        return sorted({stored_name(own.function, Instruction) for own in used})
+        return sorted({stored_name(own.function, Instruction) for own in used if not own.entry})
 
     def _resolved(self, problem: int, given: Mapping[str, Any]) -> dict[str, Any]:
         settings = {**given, "seed": self.seed}

@@ -1,0 +1,1 @@
+"""Problems in which a program acts in a simulation, for PushGP and CGP alike."""
