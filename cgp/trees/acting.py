@@ -140,7 +140,7 @@ def _including(number: int, body: Any, is_test: bool, other_steps: Any) -> Any:
         if step.operation != number:
             return other_steps(world, state, step)
         operands = view_floats(step.values, MOST_OPERANDS)
-        status = body(state, operands)
+        status = body(world, state, operands)
         if is_test and not operands[0]:
             return status, step.otherwise
         return status, step.then
@@ -159,7 +159,7 @@ def _living(take_step: Any, state_of: Any) -> Any:
             while address != _END and status == RUNNING:
                 status, address = take_step(world, state, _view_steps(address, 1)[0])
             world.status = status
-            if not next_time_step(world, True):
+            if not next_time_step(world, True, True):
                 return
 
     return live

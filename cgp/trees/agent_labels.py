@@ -28,7 +28,7 @@ def agent_language(agent: AgentProblem) -> Language:
             own.append(Function(each.name, len(each.operands), in_simulation))
         else:
             terminals.append(each.name)
-    has_actions = any(each.result is None for each in agent.operations)
+    has_actions = any(each.is_action for each in agent.operations)
     usual = "progn2 progn3 " * has_actions + "+ - * /" * bool(agent.wanted_types)
     names = split_entries(usual if agent.functions is None else agent.functions)
     constants = agent.constants if agent.wanted_types else None

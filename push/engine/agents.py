@@ -136,7 +136,7 @@ def end_time_step(m: Machine) -> None:
     for index in range(MARKS):
         marks[index] = 0
     m.fuel -= 10
-    if next_time_step(world, has_answer) or not conclude(world):
+    if next_time_step(world, has_answer, not m.used_random) or not conclude(world):
         _seed_time_step(m, batch)
         m.lanes = 0  # The case is still waiting, so the program starts again.
         return

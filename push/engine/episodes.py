@@ -4,6 +4,9 @@ A simulation is a table of *operations*: kernels of the world, which take their 
 `values` and leave any result in its first place. The user's functions are compiled into one such
 table, and another calls them in Python. If compiled code raises, the episode starts again in
 Python, which gives the exact answer or the true exception.
+
+A compiled episode that comes back to an earlier state must repeat itself, so whole periods of it
+are skipped. That changes no result.
 """
 
 from collections.abc import Callable
@@ -15,7 +18,7 @@ import numpy as np
 from numba import types
 
 from push.engine.heap import view_words
-from push.native import Pointer, compiled, inline, kernel
+from push.native import Pointer, compiled, copy, inline, kernel
 from push.native.memory import viewer
 from push.native.primitives import call
 from push.native.users import callback
@@ -34,6 +37,8 @@ _INTEGER_FIELDS = (
     "case",
     "time_step",
     "time_steps",  # the most that an episode may take
+    "actions_left",
+    "max_actions",
     "advances",  # whether the simulation has the operation ADVANCE
     "needs_answer",  # whether that takes the program's output
     "operation",  # the one that is running
@@ -44,6 +49,11 @@ _INTEGER_FIELDS = (
     "values",  # the address of the running operation's operands
     "state",  # the address of the compiled state
     "starts",  # the address of each case's first state
+    "state_words",  # its size
+    "scalar_words",  # how many of those words, from the first, are not in arrays
+    "snapshot",  # the address of a copy of an earlier state, in the search for a cycle
+    "snapshot_step",  # the time step that it preceded, or 0 if it is of no more use
+    "snapshot_actions",  # and how many actions were left then
     "program",  # for trees, the address of the first step
     "server",  # the key in `SERVERS` of what runs operations in Python
 )
@@ -95,20 +105,64 @@ def begin(world: World, case: int) -> None:
 def _restart(world: World, table: int) -> None:
     world.table = table
     world.status = RUNNING
-    world.time_step = 0
+    world.time_step = world.snapshot_step = 0
+    world.actions_left = world.max_actions
     perform(world, START)
 
 
 @inline
-def next_time_step(world: World, has_answer: bool) -> bool:
-    """End a time step, whose answer is in `values`, and return whether another follows."""
+def next_time_step(world: World, has_answer: bool, is_repeatable: bool) -> bool:
+    """End a time step, whose answer is in `values`, and return whether another follows.
+
+    `is_repeatable` says that the program is sure to do the same again from the same state.
+    """
     if world.advances and world.status == RUNNING:
         if world.needs_answer and not has_answer:
             world.status = UNANSWERED
         else:
             perform(world, ADVANCE)
     world.time_step += 1
-    return bool(world.status == RUNNING and world.time_step < world.time_steps)
+    if world.status != RUNNING:
+        return False
+    if is_repeatable and world.state_words and world.table == world.first_table:
+        _watch_for_cycle(world)
+    return bool(world.time_step < world.time_steps)
+
+
+@inline
+def _watch_for_cycle(world: World) -> None:
+    """Compare the state with that of the last time step that was a power of 2 (Brent 1980)."""
+    state = view_words(world.state, world.state_words)
+    snapshot = view_words(world.snapshot, world.state_words)
+    if world.snapshot_step and _agree(state, snapshot, 0, world.scalar_words):
+        # The arrays may be large, so they are compared only once for each snapshot.
+        if _agree(state, snapshot, world.scalar_words, world.state_words):
+            _skip_periods(world)
+        world.snapshot_step = 0
+    elif not world.time_step & (world.time_step - 1):
+        copy(snapshot, 0, state, 0, world.state_words)
+        world.snapshot_step = world.time_step
+        world.snapshot_actions = world.actions_left
+
+
+@inline
+def _agree(one: Pointer, other: Pointer, start: int, stop: int) -> bool:
+    differences = 0
+    for index in range(start, stop):
+        differences |= one[index] ^ other[index]
+    return not differences
+
+
+@compiled
+def _skip_periods(world: World) -> None:
+    """Pass over as many whole repeats of what followed the snapshot as the limits allow."""
+    period = world.time_step - world.snapshot_step
+    actions = world.snapshot_actions - world.actions_left
+    repeats = (world.time_steps - world.time_step) // period
+    if actions:
+        repeats = min(repeats, (world.actions_left - 1) // actions)
+    world.time_step += repeats * period
+    world.actions_left -= repeats * actions
 
 
 @compiled

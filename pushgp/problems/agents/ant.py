@@ -50,11 +50,10 @@ TRAIL = """\
 
 @dataclass
 class Ant:
-    """The ant's square, the step that it faces, and what is left of its moves and of the food."""
+    """The ant's square, the step that it faces, and the food that is left."""
 
     food: NDArray[np.bool_]  # [y, x], with y counting down from the top
     food_left: int
-    moves_left: int = MOVES
     x: int = 0
     y: int = 0
     dx: int = 1
@@ -72,7 +71,6 @@ def move(ant: Ant) -> None:
     """Step forward, and eat any food on that square."""
     ant.x = (ant.x + ant.dx) % SIDE
     ant.y = (ant.y + ant.dy) % SIDE
-    ant.moves_left -= 1
     if ant.food[ant.y, ant.x]:
         ant.food[ant.y, ant.x] = False
         ant.food_left -= 1
@@ -81,13 +79,11 @@ def move(ant: Ant) -> None:
 def left(ant: Ant) -> None:
     """Turn left."""
     ant.dx, ant.dy = ant.dy, -ant.dx
-    ant.moves_left -= 1
 
 
 def right(ant: Ant) -> None:
     """Turn right."""
     ant.dx, ant.dy = -ant.dy, ant.dx
-    ant.moves_left -= 1
 
 
 def food_ahead(ant: Ant) -> bool:
@@ -95,8 +91,8 @@ def food_ahead(ant: Ant) -> bool:
     return ant.food[(ant.y + ant.dy) % SIDE, (ant.x + ant.dx) % SIDE]
 
 
-def is_finished(ant: Ant) -> bool:
-    return ant.moves_left == 0 or ant.food_left == 0
+def has_eaten_all(ant: Ant) -> bool:
+    return ant.food_left == 0
 
 
 def food_left(ant: Ant) -> int:
@@ -112,8 +108,9 @@ PROBLEM = AgentProblem(
     new_ant,
     [move, left, right, food_ahead],
     food_left,
-    done=is_finished,
+    done=has_eaten_all,
     time_steps=MOVES,
+    max_actions=MOVES,
     draw=draw,
     name="santa-fe-ant",
 )

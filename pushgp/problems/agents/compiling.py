@@ -49,7 +49,7 @@ class Kernels(NamedTuple):
     table: list[int]  # the operations' addresses
     state_of: Any  # `state_of(world)`
     # For kernels that would rather include the instructions than call them by address. Each
-    # `body(state, values)` returns the episode's status, and may raise.
+    # `body(world, state, values)` returns the episode's status, and may raise.
     bodies: list[Any]
 
 
@@ -65,9 +65,10 @@ def compile_simulation(
     view = record_viewer(record)
     state_of = inline(lambda world: view(world.state))
     is_done = _compiled(done, record)
-    advancing, *bodies = (
-        _acting(each, _compiled(each, record), is_done) for each in (advance, *instructions)
-    )
+    advancing = _acting(advance, _compiled(advance, record), is_done, is_action=False)
+    bodies = [
+        _acting(each, _compiled(each, record), is_done, each.is_action) for each in instructions
+    ]
     scoring = _scoring(_compiled(error, record))
     operations = [
         _starting(starts.itemsize, state_of, is_done),
@@ -101,7 +102,7 @@ def guarded_address(body: Any) -> int:
 def _in_world(body: Any, state_of: Any) -> Any:
     @inline
     def operation(world: World) -> None:
-        world.status = body(state_of(world), values(world))
+        world.status = body(world, state_of(world), values(world))
 
     return operation
 
@@ -118,7 +119,7 @@ def _starting(size: int, state_of: Any, is_done: Any) -> Any:
 
 def _scoring(error: Any) -> Any:
     @inline
-    def score(state: Any, operands: Pointer) -> int:
+    def score(world: World, state: Any, operands: Pointer) -> int:
         found = 1.0 * error(state)
         operands[0] = found if found == found else math.inf
         return FAILED if found < 0 else OVER
@@ -126,14 +127,17 @@ def _scoring(error: Any) -> Any:
     return score
 
 
-def _acting(operation: Operation, function: Any, is_done: Any) -> Any:
+def _acting(operation: Operation, function: Any, is_done: Any, is_action: bool) -> Any:
     read = operand_reader(operation.operands)
     write = _WRITERS[operation.result]
 
     @inline
-    def act(state: Any, operands: Pointer) -> int:
+    def act(world: World, state: Any, operands: Pointer) -> int:
         status = write(operands, function(state, *read(operands, None)))
-        return OVER if status == RUNNING and is_done(state) else status
+        if is_action:
+            world.actions_left -= 1
+        is_over = status == RUNNING and (is_done(state) or (is_action and not world.actions_left))
+        return OVER if is_over else status
 
     return act
 

@@ -25,6 +25,11 @@ class Operation(NamedTuple):
         return self.function.__name__
 
     @property
+    def is_action(self) -> bool:
+        """Whether it gives no result, and so is there only to change the state."""
+        return self.result is None
+
+    @property
     def is_test(self) -> bool:
         """Whether it gives a Boolean from the state alone, so that a program can branch on it."""
         return self.result is bool and not self.operands

@@ -40,6 +40,7 @@ class AgentProblem:
             that is given the program's output.
         done: A function that says whether a state ends the episode at once.
         time_steps: The most time steps in an episode.
+        max_actions: The most actions in an episode. An action is an instruction with no result.
         cases: The number of training cases.
         test_cases: The number of further cases, which are held out and only score the result.
         penalty: The error of a case in which the program lacks an output or a finite value.
@@ -59,6 +60,7 @@ class AgentProblem:
     advance: Callable[..., None] | None = None
     done: Callable[[Any], bool] | None = None
     time_steps: int = 1
+    max_actions: int | None = None
     cases: int = 1
     test_cases: int = 0
     penalty: float = 1e6
@@ -85,6 +87,8 @@ class AgentProblem:
             test_cases=whole_number("test_cases", self.test_cases, 0, MAX_CASES),
             penalty=real(1e-300, 1e300)("penalty", self.penalty),
         )
+        if self.max_actions is not None:
+            vars(self).update(max_actions=whole_number("max_actions", self.max_actions, 1, 2**62))
         if not self.instructions:
             raise PushError("an agent needs at least one instruction")
         if self.advancing and (len(self.advancing.operands) > 1 or self.advancing.result):

@@ -30,7 +30,9 @@ from pushgp.problems.agents.compiling import Kernels, NotCompiled, compile_simul
 from pushgp.problems.agents.episode import Call, Episode
 from pushgp.problems.agents.operations import Operation
 from pushgp.problems.agents.problem import AgentProblem
-from pushgp.problems.agents.states import NotRecords, as_records
+from pushgp.problems.agents.states import NotRecords, as_records, scalar_words
+
+_NO_LIMIT = 2**62
 
 
 def _never(state: Any) -> bool:
@@ -113,18 +115,22 @@ class Stage:
         self.kernels = None if recording else simulation.compiled
         self._starts = self.kernels.starts if self.kernels else np.zeros(1)
         first = self.kernels.table if self.kernels else served
-        self._record = self._starts[:1].copy()
+        self._records = np.zeros(2, self._starts.dtype)  # the state, and a snapshot
         self._tables = np.array([[*first, *further], [*served, *further]])
         self.world = np.zeros(1, WORLD)
         fields = {
             "time_steps": problem.time_steps,
+            "max_actions": problem.max_actions or _NO_LIMIT,
             "advances": problem.advance is not None,
             "needs_answer": problem.output is not None,
             "operation_count": self._tables.shape[1],
             "first_table": self._tables[0].ctypes.data,
             "python_table": self._tables[1].ctypes.data,
             "values": self._values.ctypes.data,
-            "state": self._record.ctypes.data,
+            "state": self._records.ctypes.data,
+            "snapshot": self._records[1:].ctypes.data,
+            "state_words": self._records.itemsize // 8 if self.kernels else 0,
+            "scalar_words": scalar_words(self._records.dtype),
             "starts": self._starts.ctypes.data,
             "server": id(self),
             "penalty": problem.penalty,
@@ -157,7 +163,8 @@ class Stage:
             if not math.isfinite(values[0]):
                 world["status"] = UNANSWERED
                 return
-        if self._call(simulation.done, [], bool):
+            world["actions_left"] -= operation.is_action and number != ADVANCE
+        if self._call(simulation.done, [], bool) or not world["actions_left"]:
             world["status"] = OVER
 
     def _act(self, operation: Operation, operands: list[float]) -> float:

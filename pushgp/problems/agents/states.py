@@ -21,10 +21,22 @@ def as_records(states: Sequence[Any]) -> NDArray[np.void]:
         raise NotRecords("its states are not all of one dataclass")
     columns = {field.name: _column(field, states) for field in dataclasses.fields(kind)}
     layout = [(name, column.dtype, column.shape[1:]) for name, column in columns.items()]
-    records = np.zeros(len(states), np.dtype(layout, align=True))
+    layout.sort(key=lambda field: len(field[2]))  # The numbers come before the arrays.
+    packed = np.dtype(layout, align=True)
+    whole_words = 8 * max(1, -(-packed.itemsize // 8))
+    names = [name for name, *_ in layout]
+    formats = [packed[name] for name in names]
+    dtype = np.dtype({"names": names, "formats": formats, "itemsize": whole_words}, align=True)
+    records = np.zeros(len(states), dtype)
     for name, column in columns.items():
         records[name] = column
     return records
+
+
+def scalar_words(dtype: np.dtype[Any]) -> int:
+    """Count the words at the start of such a record that hold its numbers."""
+    starts = [offset for kind, offset, *_ in (dtype.fields or {}).values() if kind.shape]
+    return -(-min(starts, default=dtype.itemsize) // 8)
 
 
 def _column(field: dataclasses.Field[Any], states: Sequence[Any]) -> NDArray[Any]:
