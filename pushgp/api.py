@@ -9,6 +9,7 @@ import numpy as np
 
 from push.errors import PushError
 from push.language.program import Program
+from push.runtime.agents import declare_everywhere
 from push.saving import program_file
 from push.saving.program_file import SavedProgram
 from pushgp import core
@@ -174,6 +175,7 @@ def replay(
     problem = as_problem(problem)
     if not isinstance(problem, AgentProblem):
         raise PushError(f"only an agent can be replayed, and {problem.name} is not one")
+    declare_everywhere(problem.words)
     if isinstance(program, PathLike):
         program = program_file.load(program)
     if isinstance(program, Result):

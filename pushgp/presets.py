@@ -11,6 +11,8 @@ from push.errors import PushError
 from push.language.opcodes import BOOLEAN, FLOAT, INTEGER, STACK_NAMES
 from push.language.options import LIMIT_RANGES, Options
 from pushgp.core.configuration import choice
+from pushgp.problems.agents.for_push import Outline, outline
+from pushgp.problems.agents.problem import AgentProblem
 from pushgp.problems.atoms import default_atoms
 from pushgp.problems.problem import Problem
 from pushgp.settings import Settings
@@ -37,11 +39,12 @@ _LONGEST = LIMIT_RANGES["length_limit"][1]
 _FOR_ROWS_OF_GENES = {"umad", "alternation"}
 
 
-def resolve(problem: Problem, given: Mapping[str, Any]) -> Settings:
+def resolve(problem: Problem | AgentProblem, given: Mapping[str, Any]) -> Settings:
     """Give the settings with nothing left to decide, so that they alone repeat the run.
 
     `given` holds the settings that the user named, by their plain names.
     """
+    problem = outline(problem)
     given = with_dialect(problem, given, None)
     suited = Settings.named(problem.defaults)
     asked = suited | dict(given)
@@ -64,11 +67,11 @@ def resolve(problem: Problem, given: Mapping[str, Any]) -> Settings:
     _check(settings, problem, given)
     varying = settings.mix.keys() - {"reproduction"}
     is_linear = bool(varying) and varying <= _FOR_ROWS_OF_GENES
-    atoms = default_atoms(dialect, problem) if settings.atoms is None else settings.atoms
+    atoms = _usual_atoms(dialect, problem) if settings.atoms is None else settings.atoms
     return settings.decided(
         given,
         problem.rows,
-        len(problem.targets),
+        len(problem.targets) or 1,
         genome=settings.genome or ("plushy" if is_linear else "tree"),
         initial_size=min(settings.initial_size or 1, settings.max_size),
         atoms=atoms + (settings.extra_atoms or ()),
@@ -76,12 +79,15 @@ def resolve(problem: Problem, given: Mapping[str, Any]) -> Settings:
     )
 
 
-def with_dialect(problem: Problem, given: Mapping[str, Any], implied: str | None) -> dict[str, Any]:
+def with_dialect(
+    problem: Problem | AgentProblem, given: Mapping[str, Any], implied: str | None
+) -> dict[str, Any]:
     """Add a dialect to the settings if they have none: the `implied` one, or one that suits.
 
     Clojush takes 1e-11 for 0. A problem with floats gets plain arithmetic in its place, unless the
     user or the problem has asked for a dialect or a number limit.
     """
+    problem = outline(problem)
     asked = Settings.named(problem.defaults) | dict(given)
     usual = asked.get("dialect", "push3" if _is_numeric(problem) else "clojush")
     added = {"dialect": implied or usual}
@@ -89,6 +95,12 @@ def with_dialect(problem: Problem, given: Mapping[str, Any], implied: str | None
     if is_open and FLOAT in problem.stacks and added["dialect"] in ("clojush", "propeller"):
         added["arithmetic"] = "plain"
     return added | dict(given)
+
+
+def _usual_atoms(dialect: str, problem: Problem) -> tuple[str, ...]:
+    return (
+        problem.atoms(dialect) if isinstance(problem, Outline) else default_atoms(dialect, problem)
+    )
 
 
 def _propeller_limits(problem: Problem, own: Options, usual: Mapping[str, Any]) -> dict[str, Any]:

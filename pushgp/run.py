@@ -19,7 +19,7 @@ from pushgp.evaluation.episodes import PushEpisodes
 from pushgp.evaluation.evaluator import Evaluator
 from pushgp.presets import resolve, with_dialect
 from pushgp.problems import problem_named
-from pushgp.problems.agents.for_push import outline
+from pushgp.problems.agents.for_push import declare_for_run, outline
 from pushgp.problems.agents.problem import OWN_ERROR, AgentProblem
 from pushgp.problems.atoms import check_outputs
 from pushgp.problems.problem import Problem
@@ -69,8 +69,9 @@ class Run(core.Run):
         settings = resolve(problem, given)
         assert settings.dialect and settings.atoms is not None and settings.seed is not None
         problem = problem if is_same_problem else problem.for_seed(settings.seed)
+        declare_for_run(problem, settings.dialect)
         atoms = _atoms(settings.atoms, settings.dialect)
-        check_outputs(shape, atoms, settings.push_inputs)
+        check_outputs(outline(problem), atoms, settings.push_inputs)
         representation = PushRepresentation(settings, atoms)
         prepare(atoms)
         expect(representation.jobs)

@@ -20,7 +20,8 @@ SEQUENCES = {
 
 def agent_language(agent: AgentProblem) -> Language:
     """An instruction without operands is a terminal, except that a test becomes a branch."""
-    own, terminals = [], []
+    own = []
+    terminals = []
     for each in agent.operations:
         if each.is_test:
             own.append(Function(f"if_{each.name}", 2, in_simulation))
@@ -51,7 +52,8 @@ def label_table(agent: AgentProblem, language: Language) -> tuple[NDArray[np.voi
             TEST if each.is_test else CALL,
             number,
         )
-    table, further = [], []
+    table = []
+    further: list[int] = []
     for function in language.functions:
         if function == NUMERIC["where"]:
             table.append((CHOICE, 0))

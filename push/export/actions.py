@@ -20,6 +20,8 @@ def has_every_digit(number: float) -> bool:
 @cache
 def form_of(instruction: Instruction, own: int, plain: bool) -> Form:
     """Return the instruction's form on one type. `plain` says that the arithmetic is plain."""
+    if instruction.entry:
+        raise PushError(f"`{instruction.name}` acts in a simulation, and so has no Python form")
     if instruction.foreign:
         when = instruction.when and _users(instruction, instruction.when, "when")
         return Form(_users(instruction, instruction.function, ""), when=when, builds=True)

@@ -38,14 +38,14 @@ def declare_everywhere(words: Sequence[AgentWord]) -> None:
     for dialect in DIALECTS.values():
         for word in words:
             with suppress(PushError):  # A run in that dialect will say what is wrong.
-                _declare(word, dialect)
+                declare(word, dialect)
 
 
 def uses_of(words: Sequence[AgentWord], dialect: Dialect) -> NDArray[np.void]:
     """Add the words to a dialect, and return what each opcode does in their simulation."""
     uses = np.zeros(OPCODES, USE)
     for word in words:
-        use = uses[_declare(word, dialect)]
+        use = uses[declare(word, dialect)]
         use["operation"] = word.operation
         use["result"] = NO_STACK if word.result is None else word.result
         use["count"] = len(word.operands)
@@ -54,7 +54,8 @@ def uses_of(words: Sequence[AgentWord], dialect: Dialect) -> NDArray[np.void]:
     return uses
 
 
-def _declare(word: AgentWord, dialect: Dialect) -> int:
+def declare(word: AgentWord, dialect: Dialect) -> int:
+    """Add a word to a dialect, in place of any user's of that spelling, and return its opcode."""
     spelling = fold(word.spelling)
     instruction = _instruction(word)
     known = dialect.words.get(spelling)

@@ -43,12 +43,11 @@ def simplify(
     from push.saving import program_file
     from pushgp.run import as_problem
 
+    examples = examples_named(problem, as_problem, target, type, None, sheet=sheet)
+    cases = examples or as_problem(problem)  # This declares any instructions that the file needs.
     saved = program_file.load(file, settings.get("dialect"))
     limits = {name: value for name, value in saved.options.items() if name != "instructions"}
-    examples = examples_named(problem, as_problem, target, type, None, sheet=sheet)
-    show_simplified(
-        saved.program, pushgp.simplify(saved.program, examples or problem, **limits | settings)
-    )
+    show_simplified(saved.program, pushgp.simplify(saved.program, cases, **limits | settings))
 
 
 def show_simplified(before: Any, after: Any) -> None:

@@ -4,12 +4,17 @@ import shlex
 import sys
 from typing import Any
 
+from push.dialects import dialect_named
 from push.language.options import Options
 from push.saving.header import header_for
 
 
 def replay_advice(result: Any) -> str:
     """Return the command that runs the program under the limits that it evolved with."""
+    known = dialect_named(result.program.dialect).words
+    enabled = (known.get(name.lower()) for name in result.options["instructions"] or ())
+    if any(word.variant(0)[0].entry for word in enabled if word and word.foreign):
+        return "To see it act, keep the run with --out, and give its best.push to pushgp.replay."
     text = str(result.program)
     defaults = vars(Options())
     command = ["push", "run", "-e", text, "--dialect", result.program.dialect]

@@ -40,7 +40,7 @@ def scalar_words(dtype: np.dtype[Any]) -> int:
 
 
 def _column(field: dataclasses.Field[Any], states: Sequence[Any]) -> NDArray[Any]:
-    values = [getattr(state, field.name, None) for state in states]
+    values: list[Any] = [getattr(state, field.name, None) for state in states]
     if kind := kind_named(field.type):
         if all(
             is_of_kind(value, kind) and (kind is not int or abs(value) < 2**62) for value in values
