@@ -105,7 +105,9 @@ class Run(core.Run):
         if isinstance(objective, PushEpisodes):
             drawn = objective.extras(self.representation.read_programs([result.program]), self.seed)
             result = dataclasses.replace(result, extras=drawn | (result.extras or {}) or None)
-        return Result(**vars(result), options=dict(vars(self.options)), problem=self.problem)
+        return Result(
+            **vars(result), options=dict(vars(self.options)), problem=outline(self.problem)
+        )
 
 
 def as_problem(problem: Any, error: Any = None) -> Problem | AgentProblem:

@@ -45,7 +45,9 @@ def dialect_of_seeds(items: Iterable[Any]) -> str | None:
     for item in items:
         if isinstance(item, Program | str):
             program = item if isinstance(item, Program) else _in_own_dialect(item)
-            words = dialect_named(program.dialect).words.values()
+            known = dialect_named(program.dialect).words.values()
+            # An agent's instructions are in every dialect, so they are a sign of none.
+            words = [w for w in known if not any(each.entry for each in w.variants.values())]
             if (
                 program.dialect != "push1"
                 or np.isin(program.nodes["op"], [w.opcode for w in words]).any()

@@ -235,5 +235,7 @@ def test_the_example_saves_reloads_and_repeats_on_any_workers(tmp_path):
     assert done.returncode == 0, done.stderr
     done = python("import pushgp; pushgp.resume('cgp-run')", cwd=tmp_path)
     assert "own_agent" in done.stderr and "not imported" in done.stderr
-    done = python("import pushgp; pushgp.resume('pushgp-run', imports='own_agent.py')", cwd=tmp_path)
+    done = python(
+        "import pushgp; pushgp.resume('pushgp-run', imports='own_agent.py')", cwd=tmp_path
+    )
     assert done.returncode == 0, done.stderr

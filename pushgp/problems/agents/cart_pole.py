@@ -22,7 +22,7 @@ STEEPEST = math.radians(12)
 class Cart:
     """The cart and its pole, in metres, radians and seconds."""
 
-    position: float
+    offset: float
     velocity: float
     angle: float
     spin: float
@@ -35,9 +35,9 @@ def new_cart(case: int) -> Cart:
     return Cart(*np.random.default_rng(case).uniform(-widest, widest).tolist())
 
 
-def position(cart: Cart) -> float:
+def offset(cart: Cart) -> float:
     """Give the cart's distance to the right of the middle of the track."""
-    return cart.position
+    return cart.offset
 
 
 def velocity(cart: Cart) -> float:
@@ -63,7 +63,7 @@ def push_cart(cart: Cart, output: float) -> None:
     pull = (force + POLE_MASS * HALF_LENGTH * cart.spin * cart.spin * sine) / TOTAL_MASS
     inertia = HALF_LENGTH * (4 / 3 - POLE_MASS * cosine * cosine / TOTAL_MASS)
     turning = (GRAVITY * sine - cosine * pull) / inertia
-    cart.position += INTERVAL * cart.velocity
+    cart.offset += INTERVAL * cart.velocity
     cart.velocity += INTERVAL * (pull - POLE_MASS * HALF_LENGTH * turning * cosine / TOTAL_MASS)
     cart.angle += INTERVAL * cart.spin
     cart.spin += INTERVAL * turning
@@ -72,7 +72,7 @@ def push_cart(cart: Cart, output: float) -> None:
 
 
 def has_failed(cart: Cart) -> bool:
-    return abs(cart.position) > TRACK_END or abs(cart.angle) > STEEPEST
+    return abs(cart.offset) > TRACK_END or abs(cart.angle) > STEEPEST
 
 
 def steps_short(cart: Cart) -> int:
@@ -81,7 +81,7 @@ def steps_short(cart: Cart) -> int:
 
 PROBLEM = AgentProblem(
     new_cart,
-    [position, velocity, angle, spin],
+    [offset, velocity, angle, spin],
     steps_short,
     advance=push_cart,
     done=has_failed,
