@@ -20,6 +20,7 @@ BENCHMARKS = [
     "regression",
     "export",
     "first_use",
+    "agents",
 ]
 
 parser = argparse.ArgumentParser(description="Time this project, beside the peers at hand.")
