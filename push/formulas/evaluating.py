@@ -7,6 +7,8 @@ from typing import Any
 
 import sympy
 
+from push.formulas.reading import trunc
+
 _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     sympy.Add: lambda *terms: sum(terms),
     sympy.Pow: lambda a, b: a**b if isinstance(b, int) else math.pow(a, b),
@@ -16,6 +18,7 @@ _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     sympy.Max: max,
     sympy.sign: lambda a: (a > 0) - (a < 0),
     sympy.ceiling: math.ceil,
+    trunc: math.trunc,
     **{
         getattr(sympy, name): getattr(math, name)
         for name in "sin cos tan asin acos atan tanh exp log floor".split()

@@ -45,8 +45,16 @@ def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=not text.isprintable())
 
 
-def _truncated(number: Any) -> Any:
-    return number if number.is_integer else sympy.sign(number) * sympy.floor(_magnitude(number))
+class trunc(sympy.Function):  # noqa: N801 - `lambdify` finds a function of this name in `math`.
+    """The whole number that is next toward zero. SymPy has no such function."""
+
+    is_integer = True
+
+    @classmethod
+    def eval(cls, number: Any) -> Any:
+        if number.is_integer:
+            return number
+        return sympy.Integer(int(number)) if number.is_number and number.is_real else None
 
 
 def _magnitude(number: Any) -> Any:
@@ -85,9 +93,9 @@ _NUMERIC: dict[Any, Callable[..., Any]] = {
     "math.log2": lambda a: sympy.log(a, 2),
     "math.ceil": sympy.ceiling,
     "math.pow": _power,
-    "math.trunc": _truncated,
-    "int": _truncated,
-    "quotient": lambda a, b: _truncated(a / b),
+    "math.trunc": trunc,
+    "int": trunc,
+    "quotient": lambda a, b: trunc(a / b),
     "abs": _magnitude,
     "min": _extreme(sympy.Min),
     "max": _extreme(sympy.Max),

@@ -18,7 +18,7 @@ _EPOCH = 25_569  # Spreadsheets give 1970-01-01 this number.
 _CONSTANTS = {sympy.true: "TRUE", sympy.false: "FALSE", sympy.pi: "PI()", sympy.E: "EXP(1)"}
 _FUNCTIONS = {"log": "LN", "floor": "INT", "ITE": "IF"} | {
     name: name.upper()
-    for name in "sin cos tan asin acos atan tanh exp sign Abs Min Max Mod And Or Not".split()
+    for name in "sin cos tan asin acos atan tanh exp sign trunc Abs Min Max Mod And Or Not".split()
 }
 _TESTS = {"==": "=", "!=": "<>"}
 

@@ -1,7 +1,7 @@
 """A program: an immutable piece of Push code."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Protocol
 
 import numpy as np
@@ -36,6 +36,9 @@ class Notation(Protocol):
 
     def atom_text(self, op: int, value: int) -> str:
         """Return the text of the atom that has this opcode and value."""
+
+    def input_opcodes(self) -> Collection[int]:
+        """Return the opcodes of the atoms that read inputs."""
 
     def literals_in(self, nodes: Nodes) -> tuple[PooledLiteral, ...]:
         """Find the strings and vectors that must stay alive for as long as these nodes do."""

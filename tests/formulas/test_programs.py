@@ -66,6 +66,13 @@ def test_a_whole_truth_table_gives_a_formula_whatever_the_program_does():
     assert translation_of(text, "boolean", rows).formula() == "not (x ^ y)"
 
 
+def test_integer_division_rounds_toward_zero_in_every_form():
+    found = translation_of("(in1 2 integer_div)", "integer", [[-7], [7]])
+    x = sympy.Symbol("x")
+    assert (found.formula(), found.spreadsheet()) == ("trunc(x/2)", "=TRUNC(A2/2)")
+    assert int(found.sympy().subs(x, -7)) == sympy.lambdify(x, found.sympy())(-7) == -3
+
+
 def test_only_a_test_that_the_formula_implies_is_left_out():
     rows = [[4.0, 2.0], [1.0, 0.0]]
     found = translation_of("(in1 in2 float_div)", "float", rows, arithmetic="strict")

@@ -55,8 +55,10 @@ def program_of(record: Record, folder: Folder, plan: StudyPlan) -> Exported:
 
 def plan_of(folder: Folder) -> StudyPlan:
     """Return the folder's plan with its problems. This takes no lock, so runs may be going on."""
+    manifest = folder.manifest(find_function)
+    folder._check_instructions(manifest.instructions)
     with blaming(folder.path):
-        return dataclasses.replace(folder.manifest(find_function).plan, problems=_problems(folder))
+        return dataclasses.replace(manifest.plan, problems=_problems(folder))
 
 
 def _problems(folder: Folder) -> list[Any]:
