@@ -18,6 +18,7 @@ from push.engine.answers import output_index
 from push.engine.code import end, literal_handle, new_atom, new_list, put, size
 from push.engine.columns import on_integers
 from push.engine.declaration import Item, Stack, instruction
+from push.engine.groups import stack_count
 from push.engine.heap import mark, nodes, refuse, shared, table, work_through
 from push.engine.layout import OWNS, POINTS, UNDEFINED, Machine
 from push.engine.sequences import EMPTY, from_pool, length, part
@@ -28,6 +29,7 @@ from push.language.opcodes import (
     CHAR,
     CODE,
     DATA,
+    DECLARED,
     DEFERRED,
     EXEC,
     INTEGER,
@@ -53,6 +55,12 @@ _cut = on_integers(INTEGER)(lambda text, count: part(text, 0, count) if count el
 @inline
 def _op(m: Machine, at: int) -> int:
     return int(nodes(m)[at]["op"])
+
+
+@inline
+def _is_data(m: Machine, stack: int) -> bool:
+    """Tell whether the stack holds plain values, of a built-in type or of a user's."""
+    return stack in DATA or DECLARED <= stack < stack_count(m)
 
 
 @inline
@@ -111,8 +119,8 @@ def _state_points(m: Machine) -> int:
     """Count the points of an environment that saves everything but EXEC."""
     points = FIXED_POINTS + _tag_points(m) + depth(m, OUTPUTS)
     points -= 2 * (output_index(m, PRINTED) < depth(m, OUTPUTS))
-    for stack in DATA:
-        points += depth(m, stack)
+    for stack in range(stack_count(m)):
+        points += depth(m, stack) * _is_data(m, stack)
     for place in range(depth(m, CODE)):
         points += size(m, items(m, CODE)[place])
     m.fuel -= depth(m, CODE)
@@ -147,8 +155,8 @@ def _save(m: Machine, ending: int, waiting: int) -> None:
         put(m, items(m, CODE)[place], end(m, items(m, CODE)[place]))
     _close(m, section)
     section = new_list(m, 1)
-    for stack in DATA:
-        for place in range(depth(m, stack)):
+    for stack in range(stack_count(m)):
+        for place in range(depth(m, stack) * _is_data(m, stack)):
             new_atom(m, DEFERRED + stack, items(m, stack)[place])
     _close(m, section)
     section = new_list(m, 1)
@@ -166,10 +174,8 @@ def _save(m: Machine, ending: int, waiting: int) -> None:
 @compiled
 def _data_stack(m: Machine, at: int) -> int:
     """Return the data stack whose value the node is, or -1 if it is anything else."""
-    for stack in DATA:
-        if _op(m, at) == DEFERRED + stack or _op(m, at) == LITERAL + stack:
-            return stack
-    return -1
+    stack = _op(m, at) - (DEFERRED if _op(m, at) >= DEFERRED else LITERAL)
+    return stack if _is_data(m, stack) else -1
 
 
 @compiled
@@ -214,8 +220,8 @@ def _restore_stacks(m: Machine, record: int) -> None:
     while at < stop:
         push_if_room(m, at, CODE)
         at = end(m, at)
-    for stack in DATA:
-        drop(m, stack, depth(m, stack))
+    for stack in range(stack_count(m)):
+        drop(m, stack, depth(m, stack) * _is_data(m, stack))
     first, stop = _section(m, record, 4)
     handle = 0
     for at in range(first, stop):
@@ -265,7 +271,7 @@ def _give_back(m: Machine, record: int) -> None:
     stack = table(m)[OWNS + _op(m, record + 1)] if size(m, record) > 1 else -1
     item = record + 2
     if size(m, record) == 2:
-        is_poppable = stack == CODE or stack == EXEC or stack in DATA
+        is_poppable = stack == CODE or stack == EXEC or _is_data(m, stack)
         if is_poppable and has(m, stack, 1):
             drop(m, stack, 1)
     elif stack == CODE or stack == EXEC:
