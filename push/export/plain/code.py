@@ -38,8 +38,10 @@ def members(code: Code) -> list[Code]:
     found = []
     at = int(is_list(code))
     while at < len(code):
-        found.append(subtree(code, at))
-        at += len(found[-1])
+        word, value = code[at]
+        size = value if word == LIST else 1
+        found.append(code[at : at + size])
+        at += size
     return found
 
 

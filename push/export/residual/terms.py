@@ -62,7 +62,7 @@ _ATOM = len(_LEVELS)
 
 
 def constant(value: Any) -> Constant:
-    return Constant(constant_text(value))
+    return Constant(repr(value) if type(value) in (int, bool) else constant_text(value))
 
 
 NONE, TRUE, FALSE = constant(None), constant(True), constant(False)

@@ -25,6 +25,10 @@ class Plan:
     lists: dict[str, Variable] = field(default_factory=dict)  # These stacks are explicit.
     heads: set[Any] = field(default_factory=set)  # A `while` loop starts at each of these.
     irregular: set[Any] = field(default_factory=set)  # These blocks cannot be a `for` loop's body.
+    # Each shape of code gets a number, which is quick to compare. `seen` has each item's number by
+    # its `id`, without and with its constants. It keeps the item, so that the `id` is not reused.
+    shapes: dict[Any, int] = field(default_factory=dict)
+    seen: list[dict[int, tuple[int, Any]]] = field(default_factory=lambda: [{}, {}])
     # The rest say which other plans could give another result.
     met_known_loop: bool = False
     blurred: set[str] = field(default_factory=set)  # Joining lost something about these stacks.

@@ -156,7 +156,14 @@ class Computer(Machine):
 
     def _clamped(self, number: Any, highest: int) -> int:
         """Fork until a number is known, once it is clamped to the range from 0 to `highest`."""
-        return bisect_left(range(max(highest, 0)), True, key=lambda value: bool(number <= value))
+        if not isinstance(number, Symbol):
+            return int(max(min(number, highest), 0))
+        low, high = self.facts.bounds(number.term)
+
+        def is_at_most(value: int) -> bool:
+            return high <= value or (low <= value and bool(number <= value))
+
+        return bisect_left(range(max(highest, 0)), True, key=is_at_most)
 
     def random_keys(self) -> tuple[int, int, int]:
         raise Unknowable("it draws random values", will_succeed=True)

@@ -5,6 +5,8 @@ at their tops, so where depths differ the lowest items become optional.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import compress, islice, zip_longest
+from operator import is_, is_not
 from typing import Any
 
 from push.export.plain.code import Code
@@ -41,8 +43,12 @@ def control(path: Path, keeps_constants: bool = False) -> Any:
     """Return all that decides which instructions a path will run, apart from its data."""
     stacks = _control_items(path)
     path.attempt.spend(sum(len(item) for item in stacks[0] if type(item) is tuple) // 40)
-    shapes = [tuple([shape(item, keeps_constants) for item in items]) for items in stacks]
-    return *shapes, _modes(path)
+    plan = path.attempt.plan
+    seen = plan.seen[keeps_constants]
+    for item in [item for items in stacks for item in items if id(item) not in seen]:
+        number = plan.shapes.setdefault(shape(item, keeps_constants), len(plan.shapes))
+        seen[id(item)] = number, item
+    return *[tuple([seen[id(item)][0] for item in items]) for items in stacks], _modes(path)
 
 
 def can_join(paths: Sequence[Path]) -> bool:
@@ -60,8 +66,10 @@ def _is_alike(one: Path, other: Path) -> bool:
     if _modes(one) != _modes(other):
         return False
     for mine, theirs in zip(_control_items(one), _control_items(other), strict=True):
-        pairs = zip(reversed(mine), reversed(theirs), strict=True)
-        if len(mine) != len(theirs) or any(a is not b and shape(a) != shape(b) for a, b in pairs):
+        if len(mine) != len(theirs):
+            return False
+        pairs = zip(mine, theirs, strict=True)
+        if any(shape(a) != shape(b) for a, b in compress(pairs, map(is_not, mine, theirs))):
             return False
     return True
 
@@ -105,6 +113,8 @@ class Join:
             return mine
         plan = self.path.attempt.plan
         self.path.attempt.spend(max(len(mine), len(theirs)) // 10)
+        if len(mine) == len(theirs) and not self._is_loop and all(map(is_, mine, theirs)):
+            return mine
         count = max(len(mine), len(theirs))
         if len(mine) != len(theirs):
             plan.blurred.add(stack)
@@ -114,22 +124,21 @@ class Join:
                 self.path.spilled |= {stack}
         most = self._depths.get(stack, 0) + _SPARE_ITEMS if self._is_loop else count
         holds_code = stack in ("exec", "type", *CODE_STACKS)
+        join_items = self._item if holds_code else self._value
         joined = []
-        for depth in range(1, count + 1):
-            one, other = _item(mine, depth), _item(theirs, depth)
+        pairs = islice(zip_longest(reversed(mine), reversed(theirs)), count)
+        for depth, (one, other) in enumerate(pairs, 1):
             is_missing = holds_code and (one is None or other is None)
             if one is LOST or other is LOST or is_missing or depth > most:
                 self._changed |= one is not LOST
                 joined.append(LOST)
                 break
-            joined.append(
-                self._item(stack, one, other) if holds_code else self._value(stack, one, other)
-            )
+            joined.append(one if one is other else join_items(stack, one, other))
         self._changed |= len(joined) != len(mine)
         return joined[::-1]
 
     def _item(self, stack: str, one: Any, other: Any) -> Any:
-        if one is other or isinstance(one, Opaque):
+        if isinstance(one, Opaque):
             return one
         if shape(one) == shape(other):
             return self._code(one, other)
@@ -193,7 +202,12 @@ class Join:
         pairs = [(code, other.bindings[key]) for key, code in self.path.bindings.items()]
         for stack, items in self.path.stacks.items():
             theirs = other.stacks[stack]
-            pairs += [(items[-depth], _item(theirs, depth)) for depth in range(len(items), 0, -1)]
+            if stack == "exec" and all(map(is_, items, theirs)) and not self._is_loop:
+                continue
+            aligned = [None] * (len(items) - len(theirs)) + theirs[
+                max(len(theirs) - len(items), 0) :
+            ]
+            pairs += zip(items, aligned, strict=True)
         for mine, their_item in pairs:
             if type(mine) is not tuple:
                 yield mine, their_item
