@@ -6,9 +6,9 @@ from typing import Any
 
 from push.engine.declaration import ELEMENT, OWN, Instruction
 from push.errors import PushError
-from push.export.forms.declaration import Form, form_for
-from push.export.plain.machine import Action
 from push.export.source import Imported, NotPortable, check_portable, parameters
+from push.instructions.plain.forms import Form, form_for
+from push.instructions.plain.machine import Action
 from push.language.opcodes import STACK_NAMES
 from push.plumbing.importing import reference_to
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from push.export.naming import input_names
-from push.export.plain.machine import Action, Machine, Rules
 from push.export.rules import Task
 from push.export.source import Library, constant_text
+from push.instructions.plain.machine import Action, Machine, Rules
 
 
 def exact_source(task: Task, names: Sequence[str], seed: int) -> tuple[list[str], list[str]]:

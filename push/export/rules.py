@@ -12,10 +12,10 @@ from push.dialects.vocabulary import WORDS, name_text
 from push.engine import pool
 from push.engine.declaration import Instruction
 from push.export.actions import action_of, form_of
-from push.export.forms.declaration import Form
-from push.export.plain import code
-from push.export.plain.machine import Action, Rules
 from push.instructions import points, stack
+from push.instructions.plain import code
+from push.instructions.plain.forms import Form
+from push.instructions.plain.machine import Action, Rules
 from push.language import opcodes
 from push.language.opcodes import CONVERT, DEFERRED, FIRST_WORD, LITERAL, OUTPUT, STACK_NAMES
 from push.language.options import Options

@@ -62,11 +62,13 @@ def definition(item: Any) -> Definition:
         text = f"def rule({ast.unparse(node.args)}): return {ast.unparse(node.body)}"
     else:
         text = ast.unparse(node)
-    plain: Any = _Plain(scope, item.__module__.startswith("push.")).visit(ast.parse(text).body[0])
+    plain: Any = ast.parse(text).body[0]
     if not isinstance(item, type):
         plain.decorator_list = []
+    rewriter = _Plain(scope, item.__module__.startswith("push."))
+    rewriter.visit(plain)
     text = ast.unparse(ast.fix_missing_locations(plain))
-    scope = {"math": math} | scope
+    scope = {"math": math} | scope | rewriter.shortened
     names = sorted(set(_globals_in(symtable.symtable(text, "<export>", "exec"))) - {plain.name})
     for name in names:
         if name not in scope and not hasattr(builtins, name):
@@ -110,15 +112,25 @@ def _globals_in(table: symtable.SymbolTable) -> Iterator[str]:
         yield from _globals_in(child)
 
 
+def short_name(name: str) -> str:
+    """Return the name that one of our Python forms has in an export."""
+    return name.replace("python_", "", 1)
+
+
 class _Plain(ast.NodeTransformer):
-    """This removes annotations, and puts the standard library's names in place of others."""
+    """This removes annotations, and puts the standard library's names in place of others.
+
+    In our own code it also shortens `plain.members` to `members`, and `python_take` to `take`.
+    """
 
     def __init__(self, scope: dict[str, Any], is_built_in: bool) -> None:
         self.scope = scope
         self.is_built_in = is_built_in
+        self.shortened: dict[str, Any] = {}  # These are the values of the short names.
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         node.returns = None
+        node.name = self._short(node.name)
         return self.generic_visit(node)
 
     def visit_arg(self, node: ast.arg) -> ast.AST:
@@ -133,12 +145,21 @@ class _Plain(ast.NodeTransformer):
         module = owner.__name__ if isinstance(owner, ModuleType) else None
         if module == "numpy" and self.is_built_in and node.attr in _IN_MATH:
             return ast.Attribute(ast.Name("math"), node.attr)
+        if module == "push.instructions.plain":
+            self.shortened[node.attr] = getattr(owner, node.attr)
+            return ast.Name(node.attr)
         if (module, node.attr) == ("push", "Char"):
             return ast.Name("str")
         return self.generic_visit(node)
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
+        if (short := self._short(node.id)) != node.id:
+            self.shortened[short] = self.scope[node.id]
+            return ast.Name(short)
         return ast.Name("str") if self.scope.get(node.id) is Char else node
+
+    def _short(self, name: str) -> str:
+        return short_name(name) if self.is_built_in else name
 
 
 def _is_standard(module: str | None) -> bool:

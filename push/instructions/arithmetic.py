@@ -1,10 +1,12 @@
 """This is Clojush's further arithmetic, in which a result that is not a number becomes 0."""
 
 import math
+import struct
 
 import numpy as np
 
 from push.engine.declaration import Boolean, Float, Integer, Number, instruction
+from push.instructions.plain.forms import python_form
 from push.native import inline
 
 _HUGE = 1e14  # stands for infinity, and is then clamped like any other result
@@ -83,6 +85,16 @@ def integer_power(base: Integer, exponent: Integer) -> Integer:
     return result
 
 
+def has_integer_power(base: int, exponent: int) -> bool:
+    """Tell whether the power is a whole number that is less than 2 ** 63 as a float."""
+    if abs(base) <= 1:
+        return base == 1 or exponent > 0 or (base == -1 and exponent == 0)
+    return 0 <= exponent < 63 and abs(base) ** exponent < 2**63 - 512
+
+
+python_form(integer_power, domain=has_integer_power)(integer_power.function)
+
+
 @inline
 def _has_power(base: float, exponent: float) -> bool:
     return base > 0 or (exponent > 0 if base == 0 else exponent == np.floor(exponent))
@@ -101,6 +113,32 @@ def float_power(base: Float, exponent: Float) -> Float:
         return _HUGE if base > 0 or exponent % 2 == 0 else -_HUGE
     power = _finite(math.pow(base, exponent))
     return as_float32(min(max(power, -1e12), 1e12))
+
+
+def python_as_float32(number: float) -> float:
+    """Round a float to 32 bits. As in Clojush, 1e14 stands for infinity."""
+    if abs(number) >= 2.0**128 - 2.0**103:
+        return math.copysign(1e14, number)
+    return struct.unpack("f", struct.pack("f", number))[0]
+
+
+@python_form(float_power)
+def python_float_power(base: float, exponent: float) -> float:
+    """Raise to a power as Clojush does, to 32 bits. Exponents past 40 saturate."""
+    if base == 0 or exponent < -40:
+        return 0.0
+    if exponent > 40 and abs(base) >= 2:
+        return 1e14 if base > 0 or exponent % 2 == 0 else -1e14
+    if base < 0 and exponent % 1:
+        return 0.0
+    try:
+        power = math.pow(base, exponent)
+    except OverflowError:
+        power = 1e12 if base > 0 or exponent % 2 == 0 else -1e12
+    return python_as_float32(min(max(power, -1e12), 1e12))
+
+
+python_form(float_power, plain=True)(float_power.plain)  # type: ignore[type-var]
 
 
 @inline
@@ -127,10 +165,20 @@ def log10(a: Float) -> Float:
     return _finite(math.log10(a))
 
 
+@python_form(log10)
+def python_log10(a: float) -> float:
+    return math.log10(a) if a > 0 else -1e14 if a == 0 else 0.0
+
+
 @instruction(costly=True, domain=lambda a: a > 0)
 def log2(a: Float) -> Float:
     """The logarithm to base 2; 0 for a negative number, and the lowest number for 0."""
     return _finite(math.log(a) / math.log(2.0))
+
+
+@python_form(log2)
+def python_log2(a: float) -> float:
+    return math.log(a) / math.log(2.0) if a > 0 else -1e14 if a == 0 else 0.0
 
 
 @instruction
@@ -151,10 +199,20 @@ def arccos(a: Float) -> Float:
     return _finite(math.acos(a))
 
 
+@python_form(arccos)
+def python_arccos(a: float) -> float:
+    return math.acos(a) if abs(a) <= 1 else 0.0
+
+
 @instruction(costly=True, domain=lambda a: abs(a) <= 1)
 def arcsin(a: Float) -> Float:
     """The angle with that sine, in radians; 0 if there is none."""
     return _finite(math.asin(a))
+
+
+@python_form(arcsin)
+def python_arcsin(a: float) -> float:
+    return math.asin(a) if abs(a) <= 1 else 0.0
 
 
 @instruction(costly=True)

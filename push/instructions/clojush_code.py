@@ -19,8 +19,10 @@ from push.engine.declaration import Boolean, Code, Exec, Integer, Integers, inst
 from push.engine.heap import nodes
 from push.engine.layout import Machine
 from push.engine.sequences import undefined
-from push.instructions.lists import member_at
-from push.instructions.searches import position_in
+from push.instructions import plain
+from push.instructions.lists import member_at, python_nth_member, python_nthcdr
+from push.instructions.plain.forms import python_form
+from push.instructions.searches import position_in, python_position_in
 from push.language.opcodes import BOOLEAN, CODE_CONS, CODE_QUOTE, CODE_WRAP, LITERAL, NIL
 from push.native import inline
 
@@ -36,10 +38,20 @@ def append(m: Machine, a: Code, b: Code) -> Code:
     return joined(m, first_member(m, b), end(m, b), first_member(m, a), end(m, a))
 
 
+@python_form(append)
+def python_append_second(m: plain.Machine, a: plain.Code, b: plain.Code) -> plain.Code:
+    return m.new_list(plain.members(b) + plain.members(a))
+
+
 @instruction
 def wrap(m: Machine, item: Code) -> Code:
     """A list of the item alone."""
     return joined(m, item, end(m, item), 0, 0)
+
+
+@python_form(wrap)
+def python_wrap(m: plain.Machine, item: plain.Code) -> plain.Code:
+    return m.new_list([item])
 
 
 @instruction
@@ -48,12 +60,26 @@ def nth(m: Machine, i: Integers, items: Code) -> Code:
     return member_at(m, items, i) if length(m, items) else undefined(m)
 
 
+@python_form(nth)
+def python_clojush_nth(m: plain.Machine, i: int, items: plain.Code) -> plain.Code:
+    if items == plain.EMPTY_LIST:
+        raise m.undefined()
+    return python_nth_member(m, i, items)
+
+
 @instruction
 def nthcdr(m: Machine, i: Integers, items: Code) -> Code:
     """The list without its first abs(i) members, modulo the length. A no-op if it is empty."""
     if not length(m, items):
         return undefined(m)
     return joined(m, member_at(m, items, i), end(m, items), 0, 0)
+
+
+@python_form(nthcdr)
+def python_clojush_nthcdr(m: plain.Machine, i: int, items: plain.Code) -> plain.Code:
+    if items == plain.EMPTY_LIST:
+        raise m.undefined()
+    return python_nthcdr(m, i, items)
 
 
 @inline
@@ -70,10 +96,22 @@ def member(m: Machine, item: Code, items: Code) -> Boolean:
     return _position(m, settled(m, item), settled(m, items)) >= 0
 
 
+@python_form(member)
+def python_clojush_member(m: plain.Machine, item: plain.Code, items: plain.Code) -> bool:
+    return python_clojush_position(m, item, items) >= 0
+
+
 @instruction
 def position(m: Machine, item: Code, items: Code) -> Integer:
     """Where the second item is among the top one's members; -1 if it is not, or is `false`."""
     return _position(m, settled(m, item), settled(m, items))
+
+
+@python_form(position)
+def python_clojush_position(m: plain.Machine, item: plain.Code, items: plain.Code) -> int:
+    word, value = item[0]
+    is_false = word == "nil" or (word == "boolean literal" and not value)
+    return -1 if is_false else python_position_in(m, item, items)
 
 
 @instruction
@@ -84,6 +122,15 @@ def container(m: Machine, part: Code, whole: Code) -> Code:
         if size(m, at) > size(m, part) and _position(m, part, at) >= 0:
             return at
     return new_atom(m, NIL, 0)
+
+
+@python_form(container, writes=(NIL,))
+def python_clojush_container(m: plain.Machine, part: plain.Code, whole: plain.Code) -> plain.Code:
+    for at in range(len(whole)):
+        found = plain.subtree(whole, at)
+        if len(found) > len(part) and python_clojush_member(m, part, found):
+            return found
+    return (("nil", 0),)
 
 
 @instruction
@@ -110,6 +157,26 @@ def subst(m: Machine, new: Code, old: Code, whole: Code) -> Code:
     return result
 
 
+@python_form(subst)
+def python_clojush_subst(
+    m: plain.Machine, new: plain.Code, old: plain.Code, whole: plain.Code
+) -> plain.Code:
+    result: list[plain.Point] = []
+    open_lists = []  # Each is where a list starts in the result, and its last point in `whole`.
+    for at, (word, value) in enumerate(whole):
+        open_lists.append((len(result), at + value - 1 if word == plain.LIST else at))
+        result.append((word, value))
+        while open_lists and open_lists[-1][1] == at:
+            start = open_lists.pop()[0]
+            if result[start][0] == plain.LIST:
+                result[start] = plain.LIST, len(result) - start
+            if len(result) - start == len(old) and plain.same_code(tuple(result[start:]), old):
+                result[start:] = new
+        if len(result) > max(m.rules.point_limit, len(whole)):
+            raise plain.Refused
+    return m.within_limit(tuple(result))
+
+
 @instruction(blocks=0)
 def map_members(m: Machine, items: Code, body: Exec) -> Exec:
     """Run the next item on each member of the top of CODE, and gather the results in a list."""
@@ -129,3 +196,13 @@ def map_members(m: Machine, items: Code, body: Exec) -> Exec:
     for _ in range(count - 1):
         new_instruction(m, CODE_CONS)
     return root
+
+
+@python_form(map_members, writes=(CODE_QUOTE, CODE_WRAP, CODE_CONS))
+def python_map_code(m: plain.Machine, items: plain.Code, body: plain.Code) -> plain.Code:
+    found = plain.members(items)
+    if len(found) * len(body) > m.rules.point_limit:
+        raise plain.Refused
+    calls = [plain.list_of([m.instruction("CODE_QUOTE"), item, body]) for item in found]
+    conses = [m.instruction("CODE_CONS")] * (len(found) - 1)
+    return m.new_list([*calls, m.instruction("CODE_WRAP"), *conses])

@@ -16,6 +16,8 @@ from push.engine.groups import decide
 from push.engine.heap import nodes, shared
 from push.engine.layout import UNDEFINED, Machine
 from push.engine.stacks import NOTHING
+from push.instructions import plain
+from push.instructions.plain.forms import python_form
 from push.language.opcodes import (
     BOOLEAN,
     CODE,
@@ -29,6 +31,8 @@ from push.language.opcodes import (
 )
 from push.native import compiled, inline
 
+_RANGE_WORDS = INTEGER_POP, CODE_QUOTE, CODE_RANGE, EXEC_RANGE
+
 
 @instruction
 def quote(m: Machine, item: Exec) -> Code:
@@ -40,6 +44,11 @@ def quote(m: Machine, item: Exec) -> Code:
 def do(m: Machine, item: Code) -> tuple[Code, Exec, Exec]:
     """Run the top of CODE, then pop CODE."""
     return item, new_instruction(m, CODE_POP), item
+
+
+@python_form(do, writes=(CODE_POP,))
+def python_do(m: plain.Machine, item: plain.Code) -> tuple[plain.Code, ...]:
+    return item, m.instruction("CODE_POP"), item
 
 
 @instruction
@@ -66,6 +75,13 @@ def s_combinator(m: Machine, c: Exec, b: Exec, a: Exec) -> tuple[Exec, Exec, Exe
     return joined(m, b, end(m, b), c, end(m, c)), c, a
 
 
+@python_form(s_combinator)
+def python_s_combinator(
+    m: plain.Machine, c: plain.Code, b: plain.Code, a: plain.Code
+) -> tuple[plain.Code, ...]:
+    return m.new_list([b, c]), c, a
+
+
 @instruction
 def y_combinator(m: Machine, a: Exec) -> tuple[Exec, Exec]:
     """Run the next item A, then ( EXEC.Y A )."""
@@ -74,6 +90,11 @@ def y_combinator(m: Machine, a: Exec) -> tuple[Exec, Exec]:
     if is_running and end(m, m.current - 1) == end(m, a) and within_limit(m, loop["size"]):
         return m.current - 1, a
     return joined(m, m.current, m.current + 1, a, end(m, a)), a
+
+
+@python_form(y_combinator)
+def python_y_combinator(m: plain.Machine, a: plain.Code) -> tuple[plain.Code, ...]:
+    return m.new_list([m.current, a]), a
 
 
 @on_integers(INTEGER)
@@ -117,6 +138,28 @@ def do_range(
     return start, _range_call(m, stack, _toward(m, start, stop), stop, body, False), body
 
 
+def _python_range_call(
+    m: plain.Machine, stack: str, start: int, stop: int, body: plain.Code
+) -> plain.Code:
+    bounds = [plain.as_code("integer", start), plain.as_code("integer", stop)]
+    if stack == "code":
+        return m.new_list([*bounds, m.instruction("CODE_QUOTE"), body, m.instruction("CODE_RANGE")])
+    return m.new_list([*bounds, m.instruction("EXEC_RANGE"), body])
+
+
+def toward(start: int, stop: int) -> int:
+    return start + 1 if start < stop else start - 1
+
+
+@python_form(do_range, writes=_RANGE_WORDS, loop="range")
+def python_do_range(
+    m: plain.Machine, stack: str, start: int, stop: int, body: plain.Code
+) -> tuple[int, plain.Code | None, plain.Code]:
+    if start == stop:
+        return start, None, body
+    return start, _python_range_call(m, stack, m.call(toward, start, stop), stop, body), body
+
+
 @inline
 def _count(m: Machine, stack: int, count: int, body: int, hide: bool) -> int:
     if not decide(m, _positive(m, count)):
@@ -132,7 +175,21 @@ def do_count(m: Machine, stack: Stack, n: Integers, body: Item) -> Exec:
     return _count(m, stack, n, body, False)
 
 
+@python_form(do_count, writes=_RANGE_WORDS)
+def python_do_count(m: plain.Machine, stack: str, n: int, body: plain.Code) -> plain.Code:
+    if n > 0:
+        return _python_range_call(m, stack, 0, n - 1, body)
+    raise m.undefined()
+
+
 @instruction
 def do_times(m: Machine, stack: Stack, n: Integers, body: Item) -> Exec:
     """Run the body n times. A no-op unless n > 0."""
     return _count(m, stack, n, body, True)
+
+
+@python_form(do_times, writes=_RANGE_WORDS)
+def python_do_times(m: plain.Machine, stack: str, n: int, body: plain.Code) -> plain.Code:
+    return python_do_count(
+        m, stack, n, plain.list_of([m.instruction("INTEGER_POP"), *plain.members(body)])
+    )

@@ -1,13 +1,15 @@
 """This module converts numbers to and from decimal text, as Java writes and reads them."""
 
 import math
+import re
 
 import numpy as np
 
 from push.engine.declaration import Float, Heap, Integer, Text, instruction
 from push.engine.heap import words
 from push.engine.sequences import appended, grown, item, length, part, stop, undefined
-from push.instructions.arithmetic import as_float32
+from push.instructions.arithmetic import as_float32, python_as_float32
+from push.instructions.plain.forms import python_form
 from push.native import compiled, inline
 from push.native.primitives import as_word, high_product
 
@@ -16,6 +18,9 @@ _LOWER = 32  # or this into a letter for its lower case
 _SUFFIXES = tuple(b"fd")
 _LOW_63 = 2**63 - 1
 _LEAST_POWER = -292
+
+DECIMAL = r"[\0- ]*([+-]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([+-]?)([0-9]+))?[fdFD]?[\0- ]*"
+NOT_FINITE = r"[\0- ]*([+-]?)(NaN|Infinity)[\0- ]*"
 
 
 def ascii_word(text: str) -> int:
@@ -138,6 +143,18 @@ def integer_from_string(m: Heap, text: Text) -> Integer:
     return -sign * negative if length(text) else undefined(m)
 
 
+def is_integer(text: str) -> bool:
+    """Tell whether the text spells an integer of 64 bits."""
+    spelt = re.fullmatch(r"[+-]?0*[0-9]{1,19}", text)
+    return spelt is not None and -(2**63) <= python_read_integer(text) < 2**63
+
+
+@python_form(integer_from_string, when=is_integer)
+def python_read_integer(text: str) -> int:
+    digits = text.lstrip("+-")[-19:]  # Python refuses thousands of digits, even if they are zeros.
+    return -int(digits) if text.startswith("-") else int(digits)
+
+
 @compiled
 def _digits(m: Heap, text: int, number: float) -> tuple[float, int, int]:
     """Read more digits into `number`. Return it, how many digits were dropped, and the rest."""
@@ -188,3 +205,42 @@ def float_from_string(m: Heap, text: Text) -> Float:
         return as_float32(number)
     beyond = 10.0 ** float(min(abs(tens) - min(abs(tens), 300), 300))  # what `scale` left out
     return number * beyond if tens > 0 else number / beyond
+
+
+def read_digits(digits: str) -> tuple[float, int]:
+    """Return the value of the leading digits, and how many more there are."""
+    number = 0.0
+    for count, digit in enumerate(digits):
+        if number > 1e18:
+            return number, len(digits) - count
+        number = 10 * number + int(digit)
+    return number, 0
+
+
+def is_decimal(text: str) -> bool:
+    return re.fullmatch(DECIMAL, text) is not None
+
+
+@python_form(float_from_string, plain=True, when=is_decimal)
+def python_read_float(text: str, largest_power: int = 600) -> float:
+    """Read a decimal number, with the rounding that Push gives it."""
+    sign, whole, fraction, direction, exponent = re.findall(DECIMAL, text)[0]
+    number, dropped = read_digits(whole + fraction)
+    shift = int(min(read_digits(exponent)[0], 1e9))
+    tens = dropped - len(fraction) + (-shift if direction == "-" else shift)
+    power = min(abs(tens), largest_power)
+    for scale in (10.0 ** min(power, 300), 10.0 ** max(power - 300, 0)):
+        number = number * scale if tens > 0 else number / scale
+    return -number if sign == "-" else number
+
+
+def is_float(text: str) -> bool:
+    return is_decimal(text) or re.fullmatch(NOT_FINITE, text) is not None
+
+
+@python_form(float_from_string, when=is_float)
+def python_read_float32(text: str) -> float:
+    """Read a float as Clojush does, to 32 bits."""
+    if is_decimal(text):
+        return python_as_float32(python_read_float(text, 300))
+    return 0.0 if "NaN" in text else python_as_float32(-math.inf if "-" in text else math.inf)

@@ -12,75 +12,53 @@ make a state with any bindings, so nothing here trusts them to have those shapes
 
 The dialect gives consecutive opcodes to `environment_new`, `environment_begin`, `return_tagspace`
 and `environment_end`, so that each can find the last.
+
+In the Python forms, the machine's `environments` has a dict of stacks for each open one, which
+holds the tags under "tags". A pair follows for each request: a stack, and a list of the item to
+push or, to pop, none.
 """
 
-from push.engine.answers import output_index
-from push.engine.code import end, literal_handle, new_atom, new_list, put, size
-from push.engine.columns import on_integers
+from typing import Any
+
+from push.engine.code import end, new_list, put, size
 from push.engine.declaration import Item, Stack, instruction
-from push.engine.groups import stack_count
-from push.engine.heap import mark, nodes, refuse, shared, table, work_through
-from push.engine.layout import OWNS, POINTS, UNDEFINED, Machine
-from push.engine.sequences import EMPTY, from_pool, length, part
-from push.engine.stacks import depth, drop, fits, has, items, peek, push, push_if_room
-from push.instructions.tags import first_tag, key_of, tag_at, written
+from push.engine.heap import work_through
+from push.engine.layout import UNDEFINED, Machine
+from push.engine.stacks import depth, drop, fits, has, items, peek, push
+from push.instructions import plain
+from push.instructions.plain.forms import python_form
+from push.instructions.saved_states import (
+    FIXED_POINTS,
+    MOST_POINTS,
+    _close,
+    _give_back,
+    _keep,
+    _may_save,
+    _op,
+    _put_tags,
+    _restore_outputs,
+    _restore_stacks,
+    _restore_tags,
+    _save,
+    _section,
+    _state_points,
+    _tag_points,
+)
+from push.instructions.tags import check_room, first_tag, written
 from push.language.opcodes import (
     BOUND,
-    CHAR,
     CODE,
-    DATA,
-    DECLARED,
-    DEFERRED,
     EXEC,
-    INTEGER,
     KEYS,
-    LITERAL,
-    OUTPUT,
-    OUTPUTS,
-    PRINTED,
-    STRING,
     TYPE_BITS,
 )
 from push.language.values import START
-from push.native import compiled, copy, inline
-
-MOST_POINTS = 1_000_000  # An environment saves no more than this, whatever the point limit is.
-FIXED_POINTS = 8  # Each has six lists, `environment_end` and the length of the printed text.
-_MOST_COPIED = 2**23  # Past the heap's ceiling by this many words, no more literals are copied.
-
-_lengths = on_integers(INTEGER)(lambda text: length(text))
-_cut = on_integers(INTEGER)(lambda text, count: part(text, 0, count) if count else EMPTY)
-
-
-@inline
-def _op(m: Machine, at: int) -> int:
-    return int(nodes(m)[at]["op"])
-
-
-@inline
-def _is_data(m: Machine, stack: int) -> bool:
-    """Tell whether the stack holds plain values, of a built-in type or of a user's."""
-    return stack in DATA or DECLARED <= stack < stack_count(m)
-
-
-@inline
-def _close(m: Machine, root: int) -> None:
-    nodes(m)[root]["size"] = (m.top >> 1) - root
+from push.native import compiled, inline
 
 
 @inline
 def _is_open(m: Machine) -> bool:
     return bool(depth(m, KEYS) > 0 and items(m, KEYS)[0] % (1 << TYPE_BITS) == CODE)
-
-
-@compiled
-def _keep(m: Machine, record: int) -> None:
-    """Put an environment or a returned item beneath the tags. The caller has checked the room."""
-    place = first_tag(m)
-    for stack, word in ((KEYS, key_of(place, CODE)), (BOUND, record)):
-        copy(items(m, stack), place + 1, items(m, stack), place, depth(m, stack) - place)
-        items(m, stack)[place] = word
-        drop(m, stack, -1)
 
 
 @compiled
@@ -96,188 +74,6 @@ def _innermost(m: Machine, ending: int) -> int:
     m.fuel -= top - place
     work_through(m, top - place)
     return max(place, 0)
-
-
-@compiled
-def _may_save(m: Machine, points: int) -> bool:
-    work_through(m, min(points, MOST_POINTS))
-    if points > MOST_POINTS:
-        refuse(m, POINTS)
-    return points <= MOST_POINTS
-
-
-@compiled
-def _tag_points(m: Machine) -> int:
-    points = 0
-    for place in range(first_tag(m), depth(m, KEYS)):
-        points += 1 + size(m, items(m, BOUND)[place])
-    return points
-
-
-@compiled
-def _state_points(m: Machine) -> int:
-    """Count the points of an environment that saves everything but EXEC."""
-    points = FIXED_POINTS + _tag_points(m) + depth(m, OUTPUTS)
-    points -= 2 * (output_index(m, PRINTED) < depth(m, OUTPUTS))
-    for stack in range(stack_count(m)):
-        points += depth(m, stack) * _is_data(m, stack)
-    for place in range(depth(m, CODE)):
-        points += size(m, items(m, CODE)[place])
-    m.fuel -= depth(m, CODE)
-    return int(points)
-
-
-@compiled
-def _put_tags(m: Machine) -> None:
-    root = new_list(m, 1)
-    for place in range(first_tag(m), depth(m, KEYS)):
-        new_atom(m, LITERAL + INTEGER, tag_at(m, place))
-        put(m, items(m, BOUND)[place], end(m, items(m, BOUND)[place]))
-    _close(m, root)
-
-
-@compiled
-def _save(m: Machine, ending: int, waiting: int) -> None:
-    """Open an environment that saves the state, with the lowest `waiting` entries of EXEC."""
-    m.unrepeatable = True  # It reads every stack, so the search for cycles is to leave it alone.
-    at = output_index(m, PRINTED)
-    # The printed text only grows, and does so in place, so its length is all that is saved.
-    printed = _lengths(m, items(m, OUTPUTS)[at]) if at < depth(m, OUTPUTS) else 0
-    root = new_list(m, 1)
-    new_atom(m, ending, 0)
-    _put_tags(m)
-    section = new_list(m, 1)
-    for place in range(waiting - 1, -1, -1):
-        put(m, items(m, EXEC)[place] & START, items(m, EXEC)[place] >> 32)
-    _close(m, section)
-    section = new_list(m, 1)
-    for place in range(depth(m, CODE)):
-        put(m, items(m, CODE)[place], end(m, items(m, CODE)[place]))
-    _close(m, section)
-    section = new_list(m, 1)
-    for stack in range(stack_count(m)):
-        for place in range(depth(m, stack) * _is_data(m, stack)):
-            new_atom(m, DEFERRED + stack, items(m, stack)[place])
-    _close(m, section)
-    section = new_list(m, 1)
-    new_atom(m, (DEFERRED if printed else LITERAL) + INTEGER, printed)
-    for place in range(0, depth(m, OUTPUTS), 2):
-        output = items(m, OUTPUTS)[place]
-        if output != PRINTED:
-            new_atom(m, DEFERRED + output % (1 << TYPE_BITS), items(m, OUTPUTS)[place + 1])
-            new_atom(m, OUTPUT + output % (1 << TYPE_BITS), output >> TYPE_BITS)
-    _close(m, section)
-    _close(m, root)
-    _keep(m, root)
-
-
-@compiled
-def _data_stack(m: Machine, at: int) -> int:
-    """Return the data stack whose value the node is, or -1 if it is anything else."""
-    stack = _op(m, at) - (DEFERRED if _op(m, at) >= DEFERRED else LITERAL)
-    return stack if _is_data(m, stack) else -1
-
-
-@compiled
-def _handle(m: Machine, at: int, stack: int) -> int:
-    """Return the handle of a saved value."""
-    if _op(m, at) == DEFERRED + stack:
-        return int(nodes(m)[at]["value"])
-    if stack <= CHAR:
-        return literal_handle(m, at, stack)
-    # Only a run that goes on from a state comes here. The value may be an input of any length.
-    if m.top > m.ceiling + _MOST_COPIED:
-        mark(m, POINTS, -1)
-        return shared(m, EMPTY)
-    length_limit = m.length_limit
-    m.length_limit = START
-    m.reason = 0
-    sequence = from_pool(m, stack, nodes(m)[at]["value"])
-    m.length_limit = length_limit
-    return shared(m, sequence)
-
-
-@inline
-def _section(m: Machine, record: int, index: int) -> tuple[int, int]:
-    """Return the run of nodes inside a member of an environment. It is empty if there is none."""
-    at = record + 1
-    for _ in range(index):
-        at = end(m, at) if at < end(m, record) else at
-    return (at + 1, end(m, at)) if at < end(m, record) else (0, 0)
-
-
-@compiled
-def _restore_stacks(m: Machine, record: int) -> None:
-    at, stop = _section(m, record, 2)
-    if at < stop:  # What the environment has not yet run comes first.
-        copy(items(m, EXEC), 1, items(m, EXEC), 0, depth(m, EXEC))
-        items(m, EXEC)[0] = at | (stop << 32)
-        m.fuel -= depth(m, EXEC) >> 3
-        drop(m, EXEC, -1)
-        m.singles = 0
-    drop(m, CODE, depth(m, CODE))
-    at, stop = _section(m, record, 3)
-    while at < stop:
-        push_if_room(m, at, CODE)
-        at = end(m, at)
-    for stack in range(stack_count(m)):
-        drop(m, stack, depth(m, stack) * _is_data(m, stack))
-    first, stop = _section(m, record, 4)
-    handle = 0
-    for at in range(first, stop):
-        stack = _data_stack(m, at)
-        if stack >= 0:
-            is_copy = stack >= STRING and at > first and _op(m, at) == _op(m, at - 1)
-            if not (is_copy and nodes(m)[at]["value"] == nodes(m)[at - 1]["value"]):
-                handle = _handle(m, at, stack)
-            push_if_room(m, handle, stack)
-
-
-@compiled
-def _restore_outputs(m: Machine, record: int) -> None:
-    first, stop = _section(m, record, 5)
-    at = output_index(m, PRINTED)
-    printed = 0
-    if at < depth(m, OUTPUTS) and first < stop and _data_stack(m, first) == INTEGER:
-        printed = _cut(m, items(m, OUTPUTS)[at], _handle(m, first, INTEGER))
-    drop(m, OUTPUTS, depth(m, OUTPUTS))
-    if printed:
-        push(m, PRINTED, OUTPUTS)
-        push(m, printed, OUTPUTS)
-    for at in range(first + 1, stop - 1, 2):
-        stack = _data_stack(m, at)
-        output = key_of(nodes(m)[at + 1]["value"], stack)
-        is_register = stack >= 0 and _op(m, at + 1) == OUTPUT + stack
-        if is_register and output_index(m, output) > depth(m, OUTPUTS):
-            push(m, output, OUTPUTS)
-            push(m, _handle(m, at, stack), OUTPUTS)
-
-
-@compiled
-def _restore_tags(m: Machine, record: int, place: int) -> None:
-    """Replace the bindings from `place` up with the environment's tags."""
-    drop(m, KEYS, depth(m, KEYS) - place)
-    drop(m, BOUND, depth(m, BOUND) - place)
-    at, stop = _section(m, record, 1)
-    while at + 1 < stop and _op(m, at) == LITERAL + INTEGER and fits(m, KEYS, 1):
-        push(m, key_of(nodes(m)[at]["value"] & (2**53 - 1), EXEC), KEYS)
-        push(m, at + 1, BOUND)
-        at = end(m, at + 1)
-
-
-@compiled
-def _give_back(m: Machine, record: int) -> None:
-    """Push the item that an environment has returned, or make the pop that it asked for."""
-    stack = table(m)[OWNS + _op(m, record + 1)] if size(m, record) > 1 else -1
-    item = record + 2
-    if size(m, record) == 2:
-        is_poppable = stack == CODE or stack == EXEC or _is_data(m, stack)
-        if is_poppable and has(m, stack, 1):
-            drop(m, stack, 1)
-    elif stack == CODE or stack == EXEC:
-        push_if_room(m, item, stack)
-    elif stack >= 0 and _data_stack(m, item) == stack:
-        push_if_room(m, _handle(m, item, stack), stack)
 
 
 @instruction(effect="body:EXEC -> EXEC", reads=(EXEC,), writes=(EXEC,), blocks=1)
@@ -299,12 +95,45 @@ def environment_new(m: Machine) -> None:
         m.singles = 0
 
 
+def _checked(saved: dict[str, Any]) -> dict[str, Any]:
+    """Return a saved state, or refuse the instruction if it is too large."""
+    points = FIXED_POINTS + sum(1 + len(code) for code in saved["tags"].values())
+    for name, stack in saved.items():
+        if name in ("exec", "code"):
+            points += sum(map(len, stack))
+        elif name not in ("tags", "printed"):
+            points += len(stack) * (1 + name.startswith("output_"))
+    if points > MOST_POINTS:
+        raise plain.Refused
+    return saved
+
+
+def _python_save(m: plain.Machine, waiting: list[Any]) -> None:
+    check_room(m)
+    stacks = {name: [*items] for name, items in m.stacks.items()}
+    m.environments.append(_checked({**stacks, "exec": waiting, "tags": {**m.bindings}}))
+
+
+@python_form(environment_new, spells=("environment_end",))
+def python_environment_new(m: plain.Machine) -> None:
+    m.enter_environment()
+    if m.has("exec", 1):
+        _python_save(m, m.stacks["exec"][:-1])
+        del m.stacks["exec"][:-1]
+
+
 @instruction
 def environment_begin(m: Machine) -> None:
     """Run all that follows in a new environment."""
     m.unrepeatable = True
     if fits(m, KEYS, 1) and _may_save(m, _state_points(m)):
         _save(m, _op(m, m.current) + 2, 0)
+
+
+@python_form(environment_begin, spells=("environment_end",))
+def python_environment_begin(m: plain.Machine) -> None:
+    m.enter_environment()
+    _python_save(m, [])
 
 
 @instruction
@@ -322,6 +151,19 @@ def return_tagspace(m: Machine) -> None:
         put(m, stop, end(m, record))
         _close(m, root)
         items(m, BOUND)[place] = root
+
+
+def _python_innermost(m: plain.Machine) -> int:
+    if not m.environments:
+        raise m.undefined()
+    places = reversed(range(len(m.environments)))
+    return next(place for place in places if isinstance(m.environments[place], dict))
+
+
+@python_form(return_tagspace)
+def python_return_tagspace(m: plain.Machine) -> None:
+    place = _python_innermost(m)
+    m.environments[place] = _checked({**m.environments[place], "tags": {**m.bindings}})
 
 
 @instruction
@@ -343,6 +185,22 @@ def environment_end(m: Machine) -> None:
         m.reason = 0
 
 
+@python_form(environment_end)
+def python_environment_end(m: plain.Machine) -> None:
+    place = _python_innermost(m)
+    saved, *requests = m.environments[place:]
+    del m.environments[place:]
+    m.bindings = saved.pop("tags")
+    saved["exec"] += m.stacks["exec"]
+    m.stacks.clear()
+    m.stacks.update(saved)
+    for stack, returned in reversed(requests):
+        if returned:
+            m.push(stack, returned[0])
+        else:
+            del m.stacks[stack][-1:]
+
+
 @compiled
 def _return(m: Machine, item: int, points: int) -> None:
     """Note the running instruction and an item of that many points, for the environment's end."""
@@ -361,12 +219,33 @@ def return_from(m: Machine, stack: Stack, value: Item) -> None:
     _return(m, item, size(m, item))
 
 
+def _request(m: plain.Machine, stack: str, items: list[Any]) -> None:
+    if m.environments:
+        check_room(m)
+        m.environments.append((stack, items))
+
+
+@python_form(return_from)
+def python_return_from(m: plain.Machine, stack: str, value: Any) -> None:
+    _request(m, stack, [value])
+
+
 @instruction
 def return_pop(m: Machine) -> None:
     """Pop this type's stack when the environment ends. The latest request is served first."""
     _return(m, 0, 0)
 
 
+@python_form(return_pop)
+def python_return_pop(m: plain.Machine, stack: str) -> None:
+    _request(m, stack, [])
+
+
 @instruction(blocks=0)
 def return_tag(m: Machine, value: Item) -> None:
     """Drop the item. Clojush means to tag it when the environment ends, but throws instead."""
+
+
+@python_form(return_tag)
+def python_return_tag(m: plain.Machine, value: Any) -> None:
+    pass

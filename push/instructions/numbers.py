@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from push.engine.declaration import Boolean, Float, Integer, Number, Value, instruction
+from push.instructions.plain.forms import python_form
 from push.native import inline
 
 
@@ -56,16 +57,43 @@ def divide(a: Number, b: Number) -> Number:
     return _quotient(a, b)
 
 
+@python_form(divide, on="integer")
+def python_quotient(a: int, b: int) -> int:
+    """Divide, and round toward zero."""
+    whole = abs(a) // abs(b)
+    return whole if (a < 0) == (b < 0) else -whole
+
+
+@python_form(divide, on="float")
+def python_divide(a: float, b: float) -> float:
+    return a / b
+
+
 @instruction(wraps=True, domain=lambda a, b: b != 0)
 def protected_divide(a: Number, b: Number) -> Number:
     """The second item over the top one; integers truncate. A zero divisor gives 0."""
     return _quotient(a, b) if b != 0 else b
 
 
+@python_form(protected_divide, on="integer")
+def python_protected_quotient(a: int, b: int) -> int:
+    return python_quotient(a, b) if b != 0 else 0
+
+
+@python_form(protected_divide, on="float")
+def python_protected_divide(a: float, b: float) -> float:
+    return a / b if b != 0 else 0.0
+
+
 @instruction(when=lambda a, b: b != 0, costly=True)
 def modulo(a: Number, b: Number) -> Number:
     """The floored remainder, with the divisor's sign. A zero divisor makes it a no-op."""
     return _remainder(a, b)
+
+
+@python_form(modulo)
+def python_modulo(a: float, b: float) -> float:
+    return a % b
 
 
 @instruction

@@ -1,9 +1,9 @@
 """These instructions turn values into text, print them, and write the output registers."""
 
-import math
+from typing import Any
 
 from push.engine.answers import output_index
-from push.engine.code import atom_value, end, is_list, settled
+from push.engine.code import atom_value, settled
 from push.engine.declaration import (
     OWN,
     Boolean,
@@ -16,48 +16,45 @@ from push.engine.declaration import (
     Text,
     instruction,
 )
-from push.engine.heap import allocate, mark, nodes, shared, table, words
-from push.engine.layout import LENGTH, SPELLINGS, Machine
+from push.engine.heap import mark, nodes, shared, words
+from push.engine.layout import LENGTH, Machine
 from push.engine.per_case import on_each
 from push.engine.sequences import (
     EMPTY,
     appended,
-    element_stack,
-    extended,
     finish_building,
     length,
     may_hold,
-    pool,
     start,
     stop,
 )
 from push.engine.stacks import depth, drop, has, items, peek
-from push.instructions.decimals import ascii_word, with_ascii, with_float, with_integer
-from push.language.literals import CHAR_NAMES, ESCAPES
+from push.instructions import plain
+from push.instructions.decimals import with_ascii, with_float, with_integer
+from push.instructions.plain.forms import python_form
+from push.instructions.texts import (
+    _FALSE,
+    _NEWLINE,
+    _TRUE,
+    _code_text,
+    _printed_form,
+    atom_text,
+    float_text,
+    literal_text,
+    rounded_text,
+)
 from push.language.opcodes import (
     BOOLEAN,
-    CHAR,
-    DECLARED,
     DEFERRED,
-    FIRST_WORD,
-    FLOAT,
-    INPUT,
     INTEGER,
     LITERAL,
-    OUTPUT,
     OUTPUTS,
     PRINTED,
     STRING,
     TYPE_BITS,
 )
-from push.native import Pointer, compiled, copy, inline
-from push.native.primitives import as_float, as_word, leading_zeros
-
-_TRUE, _FALSE = ascii_word("true"), ascii_word("false")
-_NAMES = tuple((ord(char), ascii_word(name)) for char, name in CHAR_NAMES.items())
-_ESCAPES = tuple((ord(char), ascii_word("\\" + letter)) for char, letter in ESCAPES.items())
-_SPACE, _NEWLINE, _QUOTE, _BACKSLASH, _OPEN, _CLOSE, _OPEN_VECTOR, _CLOSE_VECTOR = b' \n"\\()[]'
-_UNDERSCORE = ord("_")  # A spelling that ends in this is followed by a tag.
+from push.native import compiled, copy, inline
+from push.native.primitives import leading_zeros
 
 
 @instruction(costly=True)
@@ -66,10 +63,18 @@ def string_from_integer(m: Heap, a: Integer) -> Text:
     return with_integer(m, EMPTY, a)
 
 
+@python_form(string_from_integer, builds=True)
+def python_integer_text(a: int) -> str:
+    return str(a)
+
+
 @instruction
 def string_from_float(m: Heap, a: Float) -> Text:
     """The float as Java writes it: 0.25, or 1.0E7."""
     return with_float(m, EMPTY, a)
+
+
+python_form(string_from_float, builds=True)(float_text)
 
 
 @instruction
@@ -78,73 +83,20 @@ def string_from_boolean(m: Heap, a: Boolean) -> Text:
     return with_ascii(m, EMPTY, _TRUE if a else _FALSE)
 
 
+@python_form(string_from_boolean, builds=True)
+def python_boolean_text(a: bool) -> str:
+    return "true" if a else "false"
+
+
 @instruction
 def string_from_char(m: Heap, a: Char) -> Text:
     """The string of that one character."""
     return appended(m, EMPTY, a)
 
 
-@inline
-def _with_char(m: Machine, text: int, char: int, spellings: tuple[tuple[int, int], ...]) -> int:
-    for code, spelling in spellings:
-        if code == char:
-            return with_ascii(m, text, spelling)
-    return appended(m, text, char)
-
-
-@compiled
-def _with_element(m: Machine, text: int, stack: int, source: Pointer, word: int) -> int:
-    if stack == INTEGER:
-        return with_integer(m, text, word)
-    if stack == FLOAT:
-        return with_float(m, text, as_float(word))
-    if stack == BOOLEAN:
-        return with_ascii(m, text, _TRUE if word else _FALSE)
-    if stack == CHAR:
-        return _with_char(m, appended(m, text, _BACKSLASH), word, _NAMES)
-    text = appended(m, text, _QUOTE)
-    for at in range(start(word), start(word) if m.reason else stop(word)):
-        text = _with_char(m, text, source[at], _ESCAPES)
-    return appended(m, text, _QUOTE)
-
-
-@compiled
-def _with_literal(m: Machine, text: int, stack: int, source: Pointer, word: int) -> int:
-    """Append a value as Clojure would read it back. A sequence's items are in `source`."""
-    if stack <= STRING:
-        return _with_element(m, text, stack, source, word)
-    text = appended(m, text, _OPEN_VECTOR)
-    for at in range(start(word), stop(word)):
-        text = appended(m, text, _SPACE) if at > start(word) else text
-        text = _with_element(m, text, element_stack(stack), source, source[at])
-    return appended(m, text, _CLOSE_VECTOR)
-
-
-@inline
-def _rounded(number: float) -> float:
-    """Round to ten decimal places and sixteen digits through a 64-bit integer, as Clojush does."""
-    scaled = min(max(number * 1e10, -(2.0**63)), 2.0**63 - 1024)
-    whole = math.floor(scaled) + (scaled - math.floor(scaled) >= 0.5)
-    whole = 2**63 - 1 if number * 1e10 > scaled else whole
-    places = 10
-    while abs(whole // 10 ** (10 - places)) >= 10**16:
-        places -= 1
-    digits, left = divmod(whole, 10 ** (10 - places))
-    digits += 2 * left + (digits & 1) > 10 ** (10 - places)
-    if abs(digits) < 2**53:
-        return float(digits / 10**places)
-    return float(digits // 10**places + digits % 10**places / 10**places)
-
-
-@compiled
-def _printed_form(m: Machine, stack: int, source: Pointer, word: int) -> int:
-    """Return the text that printing a value writes."""
-    if stack == STRING:
-        return extended(m, EMPTY, source, word)
-    if stack == CHAR:
-        return appended(m, EMPTY, word)
-    word = as_word(_rounded(as_float(word))) if stack == FLOAT else word
-    return _with_literal(m, EMPTY, stack, source, word)
+@python_form(string_from_char, builds=True)
+def python_unchanged_text(a: str) -> str:
+    return a
 
 
 @compiled
@@ -211,10 +163,48 @@ def print_value(m: Machine, stack: Stack, a: Item) -> None:
     _print(m, _show_booleans(m, a) if stack == BOOLEAN else _show_words(m, shared(m, stack), a))
 
 
+def _python_print(m: plain.Machine, piece: str) -> None:
+    printed = m.stacks["printed"][0] + piece
+    if not m.may_hold(printed):
+        raise plain.Refused
+    m.stacks["printed"][0] = printed
+
+
+@python_form(print_value, on="integer")
+def python_print_integer(m: plain.Machine, a: int) -> None:
+    _python_print(m, m.call(python_integer_text, a))
+
+
+@python_form(print_value, on="float")
+def python_print_float(m: plain.Machine, a: float) -> None:
+    _python_print(m, m.call(rounded_text, a))
+
+
+@python_form(print_value, on="boolean")
+def python_print_boolean(m: plain.Machine, a: bool) -> None:
+    _python_print(m, m.call(python_boolean_text, a))
+
+
+@python_form(print_value, on="char")
+@python_form(print_value, on="string")
+def python_print_text(m: plain.Machine, a: str) -> None:
+    _python_print(m, a)
+
+
+@python_form(print_value)
+def python_print_vector(m: plain.Machine, a: list[Any]) -> None:
+    _python_print(m, m.call(literal_text, a))
+
+
 @instruction(writes=(PRINTED,))
 def print_newline(m: Machine) -> None:
     """Print a newline."""
     _print_shared(m, appended(m, EMPTY, _NEWLINE))
+
+
+@python_form(print_newline)
+def python_print_newline(m: plain.Machine) -> None:
+    _python_print(m, "\n")
 
 
 @instruction(writes=(PRINTED,))
@@ -228,34 +218,24 @@ def print_code(m: Machine, a: Item) -> None:
     )
 
 
-@inline
-def _code_text(m: Machine, root: int) -> int:
-    ends = allocate(m, (end(m, root) - root + 1) & -2)  # of the lists that are open
-    heap, level, text = words(m), 0, EMPTY
-    for at in range(root, end(m, root)):
-        if is_list(m, at):
-            text, heap[ends + level], level = appended(m, text, _OPEN), end(m, at), level + 1
-        else:
-            text = _with_atom(m, text, at)
-        while level and heap[ends + level - 1] == at + 1:
-            text, level = appended(m, text, _CLOSE), level - 1
-        if m.reason:
-            break
-        if level and end(m, at) == at + 1:
-            text = appended(m, text, _SPACE)
-    return text
-
-
-@inline
-def _with_atom(m: Machine, text: int, at: int) -> int:
-    op, source, word = atom_value(m, at)
-    if LITERAL <= op < LITERAL + DECLARED:  # A value of a user's type prints as the type's name.
-        return _with_literal(m, text, op - LITERAL, source, word)
-    spelling = table(m)[SPELLINGS + op]
-    text = extended(m, text, pool(m), spelling)
-    is_tag = length(spelling) > 0 and pool(m)[stop(spelling) - 1] == _UNDERSCORE
-    is_numbered = is_tag or op == INPUT or OUTPUT <= op < FIRST_WORD
-    return with_integer(m, text, word + (op == INPUT)) if is_numbered else text
+@python_form(print_code)
+def python_print_code(m: plain.Machine, code: plain.Code) -> None:
+    word, value = code[0]
+    if word in ("char literal", "string literal", "float literal"):
+        _python_print(m, m.call(rounded_text, value) if word == "float literal" else value)
+        return
+    text = ""
+    ends = []  # For each open list, this holds the index of its last point.
+    for at, (word, value) in enumerate(code):
+        text += "(" if word == plain.LIST else atom_text(m, word, value)
+        if word == plain.LIST:
+            ends.append(at + value - 1)
+        while ends and ends[-1] == at:
+            text += ")"
+            ends.pop()
+        if ends and (word != plain.LIST or value == 1):
+            text += " "
+    _python_print(m, text)
 
 
 @instruction(effect="{own} -> {own}", reads=(OWN,))
@@ -263,3 +243,9 @@ def write_register(m: Machine, stack: Stack) -> None:
     """Copy the top item to that output register."""
     if has(m, stack, 1):
         _write(m, (nodes(m)[m.current]["value"] << TYPE_BITS) | stack, peek(m, stack, 0))
+
+
+@python_form(write_register)
+def python_write_register(m: plain.Machine, stack: str) -> None:
+    if m.has(stack, 1):
+        m.stacks[f"output_{stack}{m.current[0][1]}"] = m.stacks[stack][-1:]

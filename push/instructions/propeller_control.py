@@ -4,18 +4,30 @@ Propeller applies its limits to each item that is pushed, and carries on. An ite
 is at the depth limit, and code past the point limit becomes an empty list.
 """
 
+from typing import Any
+
 from push.engine.code import as_code, end, first_member, new_atom, new_list, put, size
 from push.engine.columns import equal, lift, on_integers
 from push.engine.declaration import ELEMENT, OWN, Boolean, Exec, Integers, Stack, instruction
 from push.engine.groups import decide
-from push.engine.heap import mark, nodes, shared
-from push.engine.layout import DEPTH, POINTS, UNDEFINED, Machine
+from push.engine.heap import nodes, shared
+from push.engine.layout import UNDEFINED, Machine
 from push.engine.sequences import element_stack, length, part
-from push.engine.stacks import NOTHING, drop, has, peek, push, whole_depth
+from push.engine.stacks import NOTHING, drop, has, peek, whole_depth
+from push.instructions import plain
+from push.instructions.control import toward
+from push.instructions.iteration import head, tail
+from push.instructions.plain.forms import python_form
 from push.instructions.points import has_items
+from push.instructions.propeller_limits import (
+    kept,
+    offer,
+    python_kept,
+    unless_large,
+)
 from push.instructions.push_all import elements_at
-from push.language.opcodes import BOOLEAN, CODE, DEFERRED, EXEC, INTEGER, STRING
-from push.native import compiled, inline, pointer
+from push.language.opcodes import BOOLEAN, DEFERRED, EXEC, INTEGER, STRING
+from push.native import compiled, inline
 
 # The loops write each other into code. The dialect gives these words consecutive opcodes, so
 # each finds the others from its own.
@@ -25,38 +37,7 @@ LOOP_WORDS = (
 )
 _POP, _RANGE, _COUNT, _TIMES, _WHILE, _DO_WHILE = range(len(LOOP_WORDS))
 
-
-@compiled
-def room(m: Machine, stack: int) -> int:
-    """Return how many more items the stack may hold. A long program makes it negative on EXEC."""
-    depth_limit = pointer(m.capacities)[INTEGER]
-    return int(depth_limit - whole_depth(m, stack))
-
-
-@compiled
-def kept(m: Machine, code: int, growth: int) -> int:
-    """Return what pushing the code leaves on EXEC, once that has grown by `growth` items."""
-    if room(m, EXEC) <= growth:
-        mark(m, DEPTH, -1)
-        return NOTHING
-    return _unless_large(m, code)
-
-
-@inline
-def _unless_large(m: Machine, code: int) -> int:
-    if size(m, code) <= m.point_limit:
-        return code
-    mark(m, POINTS, -1)
-    return new_list(m, 1)
-
-
-@compiled
-def offer(m: Machine, handle: int, stack: int) -> None:
-    """Push an item under Propeller's limits."""
-    if room(m, stack) <= 0:
-        mark(m, DEPTH, -1)
-    else:
-        push(m, _unless_large(m, handle) if stack == EXEC or stack == CODE else handle, stack)
+Pushed = tuple[Any, ...]
 
 
 @instruction
@@ -65,10 +46,20 @@ def dup(m: Machine, a: Exec) -> tuple[Exec, Exec]:
     return a, kept(m, a, 0)
 
 
+@python_form(dup)
+def python_exec_dup(m: plain.Machine, a: plain.Code) -> Pushed:
+    return a, python_kept(m, a, 0)
+
+
 @instruction
 def swap(m: Machine, a: Exec, b: Exec) -> tuple[Exec, Exec]:
     """Exchange the top two items."""
     return kept(m, b, -1), kept(m, a, -2)
+
+
+@python_form(swap)
+def python_exec_swap(m: plain.Machine, a: plain.Code, b: plain.Code) -> Pushed:
+    return python_kept(m, b, -1), python_kept(m, a, -2)
 
 
 @instruction
@@ -77,10 +68,22 @@ def rot(m: Machine, a: Exec, b: Exec, c: Exec) -> tuple[Exec, Exec, Exec]:
     return kept(m, b, -1), kept(m, c, -2), kept(m, a, -3)
 
 
+@python_form(rot)
+def python_exec_rot(m: plain.Machine, a: plain.Code, b: plain.Code, c: plain.Code) -> Pushed:
+    return python_kept(m, b, -1), python_kept(m, c, -2), python_kept(m, a, -3)
+
+
 @instruction
 def exec_if(m: Machine, otherwise: Exec, then: Exec, condition: Boolean) -> Exec:
     """Run only the next item if true, and only the one after it if false."""
     return kept(m, then if condition else otherwise, -2)
+
+
+@python_form(exec_if)
+def python_exec_if(
+    m: plain.Machine, otherwise: plain.Code, then: plain.Code, condition: bool
+) -> plain.Code | None:
+    return python_kept(m, then if condition else otherwise, -2)
 
 
 @instruction
@@ -89,10 +92,20 @@ def when(m: Machine, block: Exec, condition: Boolean) -> Exec:
     return kept(m, block, -1) if condition else NOTHING
 
 
+@python_form(when)
+def python_exec_when(m: plain.Machine, block: plain.Code, condition: bool) -> plain.Code | None:
+    return python_kept(m, block, -1) if condition else None
+
+
 @instruction
 def k_combinator(m: Machine, b: Exec, a: Exec) -> Exec:
     """In place of the next items A B, run A."""
     return kept(m, a, -2)
+
+
+@python_form(k_combinator)
+def python_k_combinator(m: plain.Machine, b: plain.Code, a: plain.Code) -> plain.Code | None:
+    return python_kept(m, a, -2)
 
 
 @compiled
@@ -109,10 +122,20 @@ def s_combinator(m: Machine, c: Exec, b: Exec, a: Exec) -> tuple[Exec, Exec, Exe
     return kept(m, _pair(m, b, c), -1), kept(m, c, -2), kept(m, a, -3)
 
 
+@python_form(s_combinator)
+def python_s_combinator(m: plain.Machine, c: plain.Code, b: plain.Code, a: plain.Code) -> Pushed:
+    return python_kept(m, plain.list_of([b, c]), -1), python_kept(m, c, -2), python_kept(m, a, -3)
+
+
 @instruction
 def y_combinator(m: Machine, a: Exec) -> tuple[Exec, Exec]:
     """Run the next item A, then (:exec_y A)."""
     return kept(m, _pair(m, m.current, a), 0), kept(m, a, -1)
+
+
+@python_form(y_combinator)
+def python_y_combinator(m: plain.Machine, a: plain.Code) -> Pushed:
+    return python_kept(m, plain.list_of([m.current, a]), 0), python_kept(m, a, -1)
 
 
 @inline
@@ -132,10 +155,28 @@ def run_while(m: Machine, block: Exec) -> tuple[Exec, Exec, Exec]:
     return NOTHING, NOTHING, NOTHING
 
 
+@python_form(run_while)
+def python_run_while(m: plain.Machine, block: plain.Code) -> Pushed:
+    if not m.has("boolean", 1):
+        return None, None, None
+    again = bool(m.stacks["boolean"][-1])
+    m.stacks["boolean"].pop()
+    return (
+        (block, python_kept(m, m.current, 0), python_kept(m, block, 1))
+        if again
+        else (None, None, None)
+    )
+
+
 @instruction(reads=(BOOLEAN,))
 def do_while(m: Machine, block: Exec) -> tuple[Exec, Exec, Exec]:
     """Run the next item once, then go on as :exec_while does."""
     return block, kept(m, _loop_word(m, _WHILE, _DO_WHILE), 0), kept(m, block, 1)
+
+
+@python_form(do_while, spells=LOOP_WORDS)
+def python_do_while(m: plain.Machine, block: plain.Code) -> Pushed:
+    return block, python_kept(m, ((":exec_while", 0),), 0), python_kept(m, block, 1)
 
 
 _toward = on_integers(INTEGER)(lambda start, stop: start + (start < stop) - (start > stop))
@@ -169,6 +210,24 @@ def do_range(
     return start, _range_call(m, _RANGE, _toward(m, start, stop), stop, body), kept(m, body, 0)
 
 
+def _python_range_call(
+    m: plain.Machine, start: int, stop: int, body: plain.Code
+) -> plain.Code | None:
+    bounds = [plain.as_code("integer", start), plain.as_code("integer", stop)]
+    return python_kept(m, plain.list_of([*bounds, ((":exec_do_range", 0),), body]), -1)
+
+
+@python_form(do_range, spells=LOOP_WORDS, loop="range")
+def python_do_range(m: plain.Machine, start: int, stop: int, body: plain.Code) -> Pushed:
+    if start == stop:
+        return start, None, python_kept(m, body, -1)
+    return (
+        start,
+        _python_range_call(m, m.call(toward, start, stop), stop, body),
+        python_kept(m, body, 0),
+    )
+
+
 @inline
 def _counting_call(m: Machine, running: int, count: int, body: int) -> int:
     if not decide(m, _is_positive(m, count)):
@@ -184,10 +243,22 @@ def do_count(m: Machine, n: Integers, body: Exec) -> Exec:
     return _counting_call(m, _COUNT, n, body)
 
 
+@python_form(do_count, spells=LOOP_WORDS)
+def python_do_count(m: plain.Machine, n: int, body: plain.Code) -> plain.Code | None:
+    if n > 0:
+        return _python_range_call(m, 0, n - 1, body)
+    raise m.undefined()
+
+
 @instruction
 def do_times(m: Machine, n: Integers, body: Exec) -> Exec:
     """Run the body n times. A no-op unless n > 0."""
     return _counting_call(m, _TIMES, n, body)
+
+
+@python_form(do_times, spells=LOOP_WORDS)
+def python_do_times(m: plain.Machine, n: int, body: plain.Code) -> plain.Code | None:
+    return python_do_count(m, n, plain.list_of([((":integer_pop", 0),), *plain.members(body)]))
 
 
 _has_more = on_integers(BOOLEAN)(lambda items: length(items) > 1)
@@ -216,3 +287,18 @@ def iterate(m: Machine, stack: Stack) -> None:
         return
     drop(m, stack, 1)
     offer(m, elements_at(m, items, 0, element_stack(stack)), element_stack(stack))
+
+
+@python_form(iterate, loop="sequence")
+def python_iterate(m: plain.Machine, stack: str) -> None:
+    if not m.supplies((stack, "exec")):
+        return
+    items, waiting = m.stacks[stack][-1], m.stacks["exec"]
+    if items:
+        if rest := m.call(tail, items):
+            for code in (m.current, plain.as_code(stack, rest), waiting[-1]):
+                waiting += [unless_large(m, code)] * (m.room("exec") > 0)
+        m.push(plain.element_stack(stack), m.call(head, items))
+    else:
+        waiting.pop()
+    m.stacks[stack].pop()

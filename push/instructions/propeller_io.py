@@ -1,5 +1,8 @@
 """These instructions bring in Propeller's inputs, and print as it does."""
 
+from collections.abc import Callable
+from typing import Any
+
 from push.engine.code import atom_value, new_atom, settled
 from push.engine.columns import lift
 from push.engine.declaration import Exec, Item, Stack, instruction
@@ -11,10 +14,15 @@ from push.engine.per_case import on_each
 from push.engine.scalars import encode_float, encode_integer, number_range
 from push.engine.sequences import EMPTY, copied, element_stack, item, length, part, start
 from push.engine.stacks import NOTHING
-from push.instructions import printing
+from push.instructions import plain, printing
 from push.instructions.decimals import with_float
+from push.instructions.plain.forms import python_form
 from push.instructions.points import has_items
-from push.instructions.propeller_control import kept
+from push.instructions.printing import python_print_code, python_print_text
+from push.instructions.propeller_limits import kept, python_kept
+from push.instructions.sequences import python_take
+from push.instructions.texts import float_text, literal_text
+from push.language import opcodes
 from push.language.opcodes import (
     DEFERRED,
     EMPTY_VECTOR,
@@ -34,6 +42,8 @@ _MOST_PRINTED = LIMIT_RANGES["length_limit"][1]
 _unchanged = inline(lambda number: number)
 _limited_integers = lift(_unchanged, [INTEGER], [INTEGER])
 _limited_floats = lift(_unchanged, [FLOAT], [FLOAT])
+
+MOST_PRINTED = LIMIT_RANGES["length_limit"][1]
 
 
 @inline
@@ -77,6 +87,37 @@ def queue_input(m: Machine) -> Exec:
     return NOTHING if m.reason else kept(m, new_atom(m, DEFERRED + stack, handle), 0)
 
 
+def cut_strings(items: list[str], length: int) -> list[str]:
+    return [item[:length] for item in items]
+
+
+def clamp_integers(items: list[int], low: int, high: int) -> list[int]:
+    return [min(max(item, low), high) for item in items]
+
+
+def clamp_floats(items: list[float], negligible: float, largest: float) -> list[float]:
+    return [min(max(x, -largest), largest) if abs(x) > negligible else 0.0 for x in items]
+
+
+@python_form(queue_input, writes=(opcodes.EMPTY_VECTOR,))
+def python_queue_input(m: plain.Machine) -> plain.Code | None:
+    index, rules = m.current[0][1], m.rules
+    if index >= len(m.inputs):
+        raise m.undefined()
+    stack, value = rules.inputs[index], m.inputs[index]
+    if stack.startswith("vector") and not value:
+        return python_kept(m, ((plain.EMPTY_VECTOR, 0),), 0)
+    if stack == "string" or stack.startswith("vector"):
+        value = m.call(python_take, value, rules.length_limit)
+    if stack == "vector_string":
+        value = m.call(cut_strings, value, rules.length_limit)
+    elif stack == "vector_integer":
+        value = m.call(clamp_integers, value, *rules.integers)
+    elif stack == "vector_float":
+        value = m.call(clamp_floats, value, rules.negligible_float, rules.largest_float)
+    return python_kept(m, plain.as_code(stack, m.limited(stack, value)), 0)
+
+
 _print_value = inline(printing.print_value.function)
 _print_code = inline(printing.print_code.function)
 _print_newline = inline(printing.print_newline.function)
@@ -101,6 +142,22 @@ def print_value(m: Machine, stack: Stack, a: Item) -> None:
     m.length_limit = usual
 
 
+def _print_freely(m: plain.Machine, printer: Callable[..., None], item: Any) -> None:
+    """Propeller's length limit is not for printed text."""
+    usual = m.rules
+    m.rules = usual._replace(length_limit=MOST_PRINTED)
+    try:
+        printer(m, item)
+    finally:
+        m.rules = usual
+
+
+@python_form(print_value)
+def python_print_value(m: plain.Machine, stack: str, a: Any) -> None:
+    writer: Any = {"integer": str, "float": float_text}.get(stack, literal_text)
+    _print_freely(m, python_print_text, a if stack in ("char", "string") else m.call(writer, a))
+
+
 @instruction(writes=(PRINTED,))
 def print_code(m: Machine, a: Item) -> None:
     """Print the item."""
@@ -114,9 +171,23 @@ def print_code(m: Machine, a: Item) -> None:
     m.length_limit = usual
 
 
+@python_form(print_code)
+def python_print_any_code(m: plain.Machine, a: plain.Code) -> None:
+    word, value = a[0]
+    if word == "float literal":  # Clojush would round it.
+        python_print_value(m, "float", value)
+    else:
+        _print_freely(m, python_print_code, a)
+
+
 @instruction(writes=(PRINTED,))
 def print_newline(m: Machine) -> None:
     """Print a newline."""
     usual = _lift_length_limit(m)
     _print_newline(m)
     m.length_limit = usual
+
+
+@python_form(print_newline)
+def python_print_newline(m: plain.Machine) -> None:
+    _print_freely(m, python_print_text, "\n")

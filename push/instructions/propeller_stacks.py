@@ -1,5 +1,9 @@
 """These are Propeller's instructions that copy items, or push many. They push as many as fit."""
 
+import re
+from collections.abc import Callable
+from typing import Any
+
 from push.engine.columns import agreed, lift, on_integers
 from push.engine.declaration import ELEMENT, OWN, Stack, instruction
 from push.engine.groups import decide
@@ -8,10 +12,13 @@ from push.engine.layout import DEPTH, Machine
 from push.engine.per_case import on_each
 from push.engine.sequences import element_stack, item, length, part
 from push.engine.stacks import depth, drop, has, items, peek, push, whole_depth
-from push.instructions import push_all
+from push.instructions import plain, push_all
+from push.instructions.copies import python_deepdup, python_dup_items, python_dup_times
+from push.instructions.plain.forms import python_form
 from push.instructions.points import has_items
-from push.instructions.propeller_control import offer, room
-from push.instructions.stack import clamped, pop_index
+from push.instructions.propeller_limits import offer, room, unless_large
+from push.instructions.push_all import TRIMMED, split_words
+from push.instructions.stack import clamped, index_at, pop_index, python_yankdup
 from push.language.opcodes import BOOLEAN, INTEGER, STRING
 from push.native import copy, inline
 
@@ -39,12 +46,43 @@ def shove(m: Machine, stack: Stack) -> None:
         handles[at] = moved
 
 
+def shove_above_bottom(items: list[Any], depth: int) -> None:
+    items.insert(max(index_at(items, depth), 1), items.pop())
+
+
+@python_form(shove)
+def python_run_shove(m: plain.Machine, stack: str) -> None:
+    if m.supplies(("integer", stack)):
+        m.rearrange(stack, shove_above_bottom)
+
+
 @instruction(effect="i:INTEGER -> {own}", reads=(OWN, INTEGER), writes=(OWN,))
 def yank_dup(m: Machine, stack: Stack) -> None:
     """Copy the item at depth i to the top. The top is 0, and i is clamped to the stack."""
     at = pop_index(m, stack, 0)
     if at >= 0:
         offer(m, peek(m, stack, depth(m, stack) - 1 - at), stack)
+
+
+def _limit_copies(m: plain.Machine, stack: str, first: int) -> None:
+    """Apply the point limit to the items of code from index `first`."""
+    if stack in ("code", "exec"):
+        m.stacks[stack][first:] = [unless_large(m, code) for code in m.stacks[stack][first:]]
+
+
+def _copy_one(m: plain.Machine, stack: str, function: Callable[..., None]) -> None:
+    if not m.supplies(("integer", stack)):
+        return
+    if m.room(stack) + (stack == "integer") > 0:
+        m.rearrange(stack, function, growth=1)
+        _limit_copies(m, stack, -1)
+    else:
+        m.stacks["integer"].pop()
+
+
+@python_form(yank_dup)
+def python_run_yank_dup(m: plain.Machine, stack: str) -> None:
+    _copy_one(m, stack, python_yankdup)
 
 
 @instruction(effect="i:INTEGER -> {own}", reads=(OWN, INTEGER), writes=(OWN,))
@@ -54,6 +92,11 @@ def deep_dup(m: Machine, stack: Stack) -> None:
     at = pop_index(m, stack, 0)
     if at >= 0:
         offer(m, peek(m, stack, at), stack)
+
+
+@python_form(deep_dup)
+def python_run_deep_dup(m: plain.Machine, stack: str) -> None:
+    _copy_one(m, stack, python_deepdup)
 
 
 @inline
@@ -80,6 +123,14 @@ def dup_times(m: Machine, stack: Stack) -> None:
             offer(m, handle, stack)
 
 
+@python_form(dup_times)
+def python_run_dup_times(m: plain.Machine, stack: str) -> None:
+    if m.supplies(("integer", stack)):
+        first = len(m.stacks[stack])
+        m.multiply(stack, python_dup_times, replaced=1, most=m.room(stack) + 1)
+        _limit_copies(m, stack, first)
+
+
 @instruction(effect="n:INTEGER -> n x {own}", reads=(OWN, INTEGER), writes=(OWN,))
 def dup_items(m: Machine, stack: Stack) -> None:
     """Copy the top n items, or as many as there are and as fit."""
@@ -87,6 +138,14 @@ def dup_items(m: Machine, stack: Stack) -> None:
         count = _pop_count(m, room(m, stack), whole_depth(m, stack) - (stack == INTEGER))
         for _ in range(count):
             offer(m, peek(m, stack, count - 1), stack)
+
+
+@python_form(dup_items)
+def python_run_dup_items(m: plain.Machine, stack: str) -> None:
+    if m.has("integer", 1):
+        first = len(m.stacks[stack])
+        m.multiply(stack, python_dup_items, most=m.room(stack))
+        _limit_copies(m, stack, first)
 
 
 @inline
@@ -114,12 +173,27 @@ def push_elements(m: Machine, stack: Stack) -> None:
         _push_all(m, stack)
 
 
+@python_form(push_elements)
+def python_push_elements(m: plain.Machine, stack: str) -> None:
+    if m.has(stack, 1):
+        target = plain.element_stack(stack)
+        m.unpack(stack, target, m.leading(m.stacks[stack][-1], m.room(target)))
+
+
 @instruction(effect="STRING -> STRING for each character", reads=(STRING,), writes=(STRING,))
 def push_letters(m: Machine) -> None:
     """Push each character that fits as a string, the first on top. An empty string stays."""
     if has(m, STRING, 1) and decide(m, has_items(m, peek(m, STRING, 0))):
         _cut_top(m, STRING, room(m, STRING) + 1)
         _push_letters(m)
+
+
+@python_form(push_letters)
+def python_push_letters(m: plain.Machine) -> None:
+    if m.has("string", 1) and m.stacks["string"][-1]:
+        text = m.stacks["string"][-1] = m.leading(m.stacks["string"][-1], m.room("string") + 1)
+        if m.may_hold(text):
+            m.unpack("string", "string", text)
 
 
 @on_each([STRING, INTEGER], STRING)
@@ -145,3 +219,20 @@ def push_words(m: Machine) -> None:
             _replace_top(m, STRING, text)
             if has_words:
                 _push_words(m)
+
+
+def first_words(text: str, most: int) -> str:
+    """Return the text from the start of its first word to the end of word number `most`."""
+    text = text.lstrip(TRIMMED)
+    ends = [found.start() + 1 for found in re.finditer(r"[^ \t-\r][ \t-\r]", text)]
+    return text[: ends[most - 1]] if most <= len(ends) else text
+
+
+@python_form(push_words)
+def python_push_words(m: plain.Machine) -> None:
+    if m.has("string", 1):
+        text = m.call(first_words, m.stacks["string"][-1], m.room("string") + 1)
+        words = m.call(split_words, text) if text else None
+        m.stacks["string"][-1] = text
+        if words is not None and m.may_hold(words):
+            m.unpack("string", "string", words)

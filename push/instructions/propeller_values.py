@@ -21,8 +21,13 @@ from push.engine.declaration import (
 )
 from push.engine.heap import words
 from push.engine.sequences import EMPTY, appended, extended, length, part, undefined
-from push.instructions import arithmetic, decimals, numbers, sequences, strings
-from push.instructions.arithmetic import as_float32
+from push.instructions import arithmetic, decimals, numbers, plain, sequences, strings
+from push.instructions.arithmetic import as_float32, python_as_float32
+from push.instructions.decimals import is_integer, python_read_integer
+from push.instructions.numbers import python_quotient
+from push.instructions.plain.forms import python_form
+from push.instructions.sequences import python_concat, python_conj, python_take, python_with_item
+from push.instructions.strings import python_replace_all, python_replace_once
 from push.native import compiled, inline
 
 _DIGIT_0, _DIGIT_9, _UPPER_A, _LOWER_Z = b"09Az"
@@ -47,6 +52,11 @@ def integer_quotient(a: Integer, b: Integer) -> Integer:
     return _divide(a, b) if b != 0 else 1
 
 
+@python_form(integer_quotient)
+def python_integer_quotient(a: int, b: int) -> int:
+    return python_quotient(a, b) if b != 0 else 1
+
+
 @instruction(domain=_has_divisor)
 def float_quotient(a: Float, b: Float) -> Float:
     """The second item over the top one, truncated. A zero divisor gives 1."""
@@ -59,10 +69,25 @@ def divide_to_32_bits(a: Float, b: Float) -> Float:
     return as_float32(a / b) if b != 0 else 1.0
 
 
+@python_form(divide_to_32_bits)
+def python_divide_to_32_bits(a: float, b: float) -> float:
+    return python_as_float32(a / b) if b != 0 else 1.0
+
+
+@python_form(divide_to_32_bits, plain=True)
+def python_divide_plainly(a: float, b: float) -> float:
+    return a / b if b != 0 else 1.0
+
+
 @instruction(domain=_has_divisor, costly=True)
 def integer_remainder(a: Integer, b: Integer) -> Integer:
     """The floored remainder, with the divisor's sign. A zero divisor gives 1."""
     return _modulo(a, b) if b != 0 else 1
+
+
+@python_form(integer_remainder)
+def python_remainder(a: int, b: int) -> int:
+    return a % b if b != 0 else 1
 
 
 @instruction(domain=_has_divisor, plain=lambda a, b: a % b if b != 0 else 1.0)
@@ -78,10 +103,22 @@ def small_integer_from_string(m: Heap, text: Text) -> Integer:
     return number if -(2**31) <= number < 2**31 else undefined(m)
 
 
+def is_small_integer(text: str) -> bool:
+    return is_integer(text) and -(2**31) <= python_read_integer(text) < 2**31
+
+
+python_form(small_integer_from_string, when=is_small_integer)(python_read_integer)
+
+
 @instruction
 def is_ascii_letter(a: Char) -> Boolean:
     """Whether the character is from A to z, which takes in the six signs between Z and a."""
     return (a >= _UPPER_A) & (a <= _LOWER_Z)
+
+
+@python_form(is_ascii_letter)
+def python_is_ascii_letter(a: str) -> bool:
+    return a >= "A" and a <= "z"
 
 
 @instruction
@@ -90,16 +127,31 @@ def is_ascii_digit(a: Char) -> Boolean:
     return (a >= _DIGIT_0) & (a <= _DIGIT_9)
 
 
+@python_form(is_ascii_digit)
+def python_is_ascii_digit(a: str) -> bool:
+    return a in "0123456789"
+
+
 @instruction
 def without_first(items: Series, n: Integer) -> Series:
     """All but the first n elements."""
     return part(items, n, length(items))
 
 
+@python_form(without_first)
+def python_without_first(items: Any, n: int) -> Any:
+    return items[max(n, 0) :]
+
+
 @instruction(costly=True)
 def occurs_in(m: Heap, wanted: Text, text: Text) -> Boolean:
     """Whether the second string occurs in the top one."""
     return _includes(m, text, wanted)
+
+
+@python_form(occurs_in)
+def python_occurs_in(wanted: str, text: str) -> bool:
+    return wanted in text
 
 
 @instruction(costly=True)
@@ -109,10 +161,18 @@ def index_if_found(m: Heap, stack: Stack, items: Series, wanted: Element) -> Int
     return index if index >= 0 else undefined(m)
 
 
+@python_form(index_if_found, when=lambda items, wanted: wanted in items)
+def python_index_if_found(items: Any, wanted: Any) -> int:
+    return items.index(wanted)
+
+
 @instruction(costly=True)
 def set_if_any(m: Heap, items: Series, new: Element, i: Integer) -> Series:
     """With a new element in place of element i, modulo the length. A no-op if there is none."""
     return _set_nth(m, items, new, i) if length(items) else undefined(m)
+
+
+python_form(set_if_any, when=lambda items, new, i: items, builds=True)(python_with_item)
 
 
 @compiled
@@ -128,16 +188,40 @@ def concat_and_cut(m: Heap, a: Series, b: Series) -> Series:
     return _filled(m, a, b)
 
 
+def _cut(m: plain.Machine, items: Any) -> Any:
+    return m.call(python_take, items, m.rules.length_limit)
+
+
+@python_form(concat_and_cut)
+def python_concat_and_cut(m: plain.Machine, a: Any, b: Any) -> Any:
+    return _cut(m, a + b)
+
+
 @instruction(costly=True)
 def prepend_and_cut(m: Heap, a: Series, b: Series) -> Series:
     """The elements of the top item, then those of the second, cut to the length limit."""
     return _filled(m, b, a)
 
 
+@python_form(prepend_and_cut)
+def python_prepend_and_cut(m: plain.Machine, a: Any, b: Any) -> Any:
+    return _cut(m, b + a)
+
+
 @instruction(costly=True)
 def conj_and_cut(m: Heap, items: Series, new: Element) -> Series:
     """The elements, then one more, cut to the length limit."""
     return appended(m, items, new) if length(items) < m.length_limit else items
+
+
+def _longer(items: Any, longer: Any, limit: int) -> Any:
+    return longer if len(items) < limit else items
+
+
+@python_form(conj_and_cut)
+def python_conj_and_cut(m: plain.Machine, stack: str, items: Any, new: Any) -> Any:
+    longer = m.call(python_concat if stack == "string" else python_conj, items, new)
+    return m.call(_longer, items, longer, m.rules.length_limit)
 
 
 @compiled
@@ -163,7 +247,17 @@ def replace_all_and_cut(m: Heap, text: Text, old: Text, new: Text) -> Text:
     return _replaced(m, text, old, new, True)
 
 
+@python_form(replace_all_and_cut)
+def python_replace_all_and_cut(m: plain.Machine, text: str, old: str, new: str) -> str:
+    return _cut(m, m.call(python_replace_all, text, old, new))
+
+
 @instruction(costly=True)
 def replace_once_and_cut(m: Heap, text: Text, old: Text, new: Text) -> Text:
     """The third string, with the top one for the second's first occurrence, cut to the limit."""
     return _replaced(m, text, old, new, False)
+
+
+@python_form(replace_once_and_cut)
+def python_replace_once_and_cut(m: plain.Machine, text: str, old: str, new: str) -> str:
+    return _cut(m, m.call(python_replace_once, text, old, new))

@@ -6,6 +6,9 @@ from push.engine.heap import mark, nodes, table, work_through
 from push.engine.layout import LISTED, POINTS, QUOTING, UNDEFINED, Machine
 from push.engine.loop import dispatch
 from push.engine.stacks import depth, drop, fits, has, is_empty, peek, push, push_if_room, top_type
+from push.instructions import plain
+from push.instructions.plain.forms import python_form
+from push.language import opcodes
 from push.language.opcodes import (
     AFTER_DO,
     AFTER_MAP,
@@ -28,10 +31,20 @@ def quote(m: Machine) -> None:
     m.row = QUOTING
 
 
+@python_form(quote)
+def python_quote_next(m: plain.Machine) -> None:
+    m.quoting = True
+
+
 @instruction
 def do(m: Machine, item: Code) -> tuple[Code, Exec, Exec]:
     """Run the top of CODE, then pop CODE."""
     return item, new_atom(m, AFTER_DO, 0), item
+
+
+@python_form(do, writes=(opcodes.AFTER_DO,))
+def python_do_then_pop(m: plain.Machine, item: plain.Code) -> tuple[plain.Code, ...]:
+    return item, ((plain.AFTER_DO, 0),), item
 
 
 @instruction
@@ -40,6 +53,12 @@ def after_do(m: Machine) -> None:
     m.steps -= 1
     if not is_empty(m, CODE):
         drop(m, CODE, 1)
+
+
+@python_form(after_do)
+def python_after_do(m: plain.Machine) -> None:
+    if m.has("code", 1):
+        m.stacks["code"].pop()
 
 
 @compiled
@@ -64,6 +83,25 @@ def map_members(m: Machine) -> None:
         _map_round(m, body, items, items + is_list(m, items), new_list(m, 1))
 
 
+def _python_map_round(
+    m: plain.Machine, body: plain.Code, items: plain.Code, index: int, results: plain.Code
+) -> None:
+    """Go on with the member at `index`. The state waits on EXEC, under the continuation."""
+    found = plain.members(items)
+    if index < len(found):
+        m.push("code", found[index])
+        m.stacks["exec"] += results, items, body, ((plain.AFTER_MAP, index + 1),), body
+    elif plain.is_list(results) and len(results) <= m.rules.point_limit:
+        m.push("code", results)
+
+
+@python_form(map_members, writes=(opcodes.AFTER_MAP,))
+def python_map_members(m: plain.Machine) -> None:
+    if m.has("code", 2) and m.fits("exec", 5):
+        items, body = m.stacks["code"].pop(), m.stacks["code"].pop()
+        _python_map_round(m, body, items, 0, plain.EMPTY_LIST)
+
+
 @instruction
 def after_map(m: Machine) -> None:
     """Collect a result, and start the next round."""
@@ -85,6 +123,18 @@ def after_map(m: Machine) -> None:
     _map_round(m, body, items, items + nodes(m)[m.current]["value"], results)
 
 
+@python_form(after_map)
+def python_after_map(m: plain.Machine) -> None:
+    has_result = m.has("code", 1)
+    body, items, results = (m.stacks["exec"].pop() for _ in range(3))
+    if has_result:
+        result = m.stacks["code"].pop()
+        fits = plain.is_list(results) and len(results) + len(result) <= m.rules.point_limit
+        # Any atom stands for a list that grew too large.
+        results = plain.list_of([*plain.members(results), result]) if fits else m.current
+    _python_map_round(m, body, items, m.current[0][1], results)
+
+
 @instruction(effect="the second type's top -> {own}")
 def convert(m: Machine) -> None:
     """Pop from the second type on TYPE, and push on the top type.
@@ -95,6 +145,12 @@ def convert(m: Machine) -> None:
     pushed = depth(m, TYPE)
     source = peek(m, TYPE, 1) if pushed > 1 else INTEGER if pushed else BOOLEAN
     dispatch(m, m.row + CONVERT + source)
+
+
+@python_form(convert, writes=tuple(opcodes.CONVERT + stack for stack in opcodes.TYPES))
+def python_convert(m: plain.Machine) -> None:
+    source = ["boolean", "integer", *m.stacks["type"][-2:]][-2]
+    m.perform(m.action(f"from {source}"))
 
 
 @instruction(effect="item:CODE -> {own}")
@@ -109,10 +165,27 @@ def symbol_from_code(m: Machine, stack: Stack) -> None:
         drop(m, CODE, 1)
 
 
+@python_form(symbol_from_code)
+def python_symbol_from_code(m: plain.Machine, stack: str) -> None:
+    if not m.has("code", 1):
+        return
+    word, value = m.stacks["code"][-1][0]
+    if word != f"{stack} literal":
+        raise m.undefined()
+    if m.fits(stack, 1):
+        m.stacks[stack].append(value)
+        m.stacks["code"].pop()
+
+
 @instruction
 def inconvertible(m: Machine) -> None:
     """There is no conversion between these two types."""
     m.reason = UNDEFINED
+
+
+@python_form(inconvertible)
+def python_inconvertible(m: plain.Machine) -> None:
+    raise m.undefined()
 
 
 @instruction
@@ -123,3 +196,10 @@ def instructions(m: Machine) -> Code:
         if (table(m)[LISTED + op] >> stack) & 1:
             new_atom(m, op, 0)
     return close_list(m, root)
+
+
+@python_form(instructions, writes=tuple(range(opcodes.FIGURE_1_START, opcodes.FIRST_FREE)))
+def python_instructions(m: plain.Machine) -> plain.Code:
+    stack = (m.stacks["type"] or ["integer"])[-1]
+    words = m.rules.spellings["FIGURE_1"].split()
+    return m.new_list([((word, 0),) for word in words if stack in m.rules.words[word]])

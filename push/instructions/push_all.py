@@ -1,5 +1,7 @@
 """These instructions push all the pieces of a sequence, with the first on top."""
 
+import re
+
 from push.engine.columns import agreed, lift, varies
 from push.engine.declaration import ELEMENT, OWN, Stack, instruction
 from push.engine.heap import allocate, first_word, word_of, words, work_through
@@ -16,6 +18,8 @@ from push.engine.sequences import (
     stop,
 )
 from push.engine.stacks import depth, drop, fits, has, items, peek, push
+from push.instructions import plain
+from push.instructions.plain.forms import python_form
 from push.language.opcodes import BOOLEAN, INTEGER, STRING, VECTOR_STRING
 from push.native import compiled, inline
 from push.native.primitives import leading_zeros, trailing_zeros
@@ -25,6 +29,8 @@ _SPACES = sum(1 << code for code in b" \t\n\v\f\r")
 _TRIMMED = _SPACES | sum(1 << code for code in range(0x1C, 0x20))
 
 _lengths = lift(inline(lambda word: length(word)), [STRING], [INTEGER], encoders=[encode_exact])
+
+TRIMMED = " \t\n\v\f\r\x1c\x1d\x1e\x1f"
 
 
 @compiled
@@ -68,6 +74,12 @@ def push_all(m: Machine, stack: Stack) -> None:
     """Push every element, so that the first is on top."""
     if has(m, stack, 1):
         _push_elements(m, stack, peek(m, stack, 0), element_stack(stack))
+
+
+@python_form(push_all)
+def python_push_all(m: plain.Machine, stack: str) -> None:
+    if m.has(stack, 1):
+        m.unpack(stack, plain.element_stack(stack), m.stacks[stack][-1])
 
 
 @on_each([STRING], VECTOR_STRING, costly=True)
@@ -119,6 +131,12 @@ def push_letters(m: Machine) -> None:
             _push_elements(m, STRING, pieces, STRING)
 
 
+@python_form(push_letters)
+def python_push_letters(m: plain.Machine) -> None:
+    if m.has("string", 1) and m.may_hold(m.stacks["string"][-1]):
+        m.unpack("string", "string", m.stacks["string"][-1])
+
+
 @instruction(effect="STRING -> STRING for each word", reads=(STRING,), writes=(STRING,))
 def push_words(m: Machine) -> None:
     """Push each word between blanks, so that the first is on top."""
@@ -131,3 +149,16 @@ def push_words(m: Machine) -> None:
         pieces = _tokens(m, peek(m, STRING, 0))
         if not m.reason:
             _push_elements(m, STRING, pieces, STRING)
+
+
+def split_words(text: str) -> list[str]:
+    """Split a text at its blanks, as Java does."""
+    return re.findall(r"[^ \t-\r]+", text.strip(TRIMMED))
+
+
+@python_form(push_words)
+def python_push_words(m: plain.Machine) -> None:
+    if m.has("string", 1):
+        words = m.call(split_words, m.stacks["string"][-1])
+        if m.may_hold(words):
+            m.unpack("string", "string", words)

@@ -22,6 +22,15 @@ from push.engine.layout import UNDEFINED, Machine
 from push.engine.per_case import on_each
 from push.engine.sequences import EMPTY, appended
 from push.engine.stacks import depth, items
+from push.instructions import plain
+from push.instructions.draws import (
+    Stream,
+    drawn_code,
+    python_fraction,
+    python_mix,
+    step_key,
+)
+from push.instructions.plain.forms import python_form
 from push.language.opcodes import (
     BOOLEAN,
     CHAR,
@@ -29,6 +38,7 @@ from push.language.opcodes import (
     FLOAT,
     INTEGER,
     KEYS,
+    STACK_NAMES,
     STRING,
     TYPE_BITS,
     TYPES,
@@ -44,6 +54,8 @@ RANDOM_LENGTH = 9
 NEW_NAMES = 10**9, 10**15  # as numbered names, far from those that people type
 
 _keys = on_integers(INTEGER)(lambda key, case: mix(key, case))
+
+TYPE_NAMES = tuple(STACK_NAMES[stack] for stack in TYPES)
 
 
 @inline
@@ -81,10 +93,22 @@ def random_integer(m: Machine) -> Integers:
     return _integers(m, (_draws(m),))[0]
 
 
+@python_form(random_integer)
+def python_random_integer(m: plain.Machine) -> int:
+    low, high = RANDOM_INTEGERS
+    return low + int(python_fraction(step_key(m)) * (high - low + 1))
+
+
 @instruction(random=True)
 def random_float(m: Machine) -> Floats:
     """A random float from -1 to 1."""
     return _floats(m, (_draws(m),))[0]
+
+
+@python_form(random_float)
+def python_random_float(m: plain.Machine) -> float:
+    low, high = RANDOM_FLOATS
+    return low + python_fraction(step_key(m)) * (high - low)
 
 
 @instruction(random=True)
@@ -93,11 +117,21 @@ def random_boolean(m: Machine) -> Booleans:
     return int(_booleans(m, _draws(m)))
 
 
+@python_form(random_boolean)
+def python_random_boolean(m: plain.Machine) -> bool:
+    return step_key(m) >= 2**63
+
+
 @instruction(random=True)
 def random_name(m: Machine) -> Name:
     """A new name."""
     _draw_alone(m)
     return between(m, *NEW_NAMES)
+
+
+@python_form(random_name)
+def python_random_name(m: plain.Machine) -> str:
+    return f"n{Stream(m).between(*NEW_NAMES)}"
 
 
 @instruction(random=True)
@@ -110,11 +144,23 @@ def random_bound_name(m: Machine) -> Name:
     return int(items(m, KEYS)[below(m, depth(m, KEYS))] >> TYPE_BITS)
 
 
+@python_form(random_bound_name)
+def python_random_bound_name(m: plain.Machine) -> str:
+    if not m.bindings:
+        raise m.undefined()
+    return list(m.bindings)[Stream(m).below(len(m.bindings))][0]
+
+
 @instruction(random=True)
 def random_type(m: Machine) -> Type:
     """One of the six types, at random."""
     _draw_alone(m)
     return below(m, len(TYPES))
+
+
+@python_form(random_type)
+def python_random_type(m: plain.Machine) -> str:
+    return TYPE_NAMES[Stream(m).below(len(TYPE_NAMES))]
 
 
 @instruction(random=True)
@@ -127,16 +173,33 @@ def random_code(m: Machine, i: Integer) -> Code:
     return _code(m, bound)
 
 
+@python_form(random_code, draws_atoms=True)
+def python_random_code(m: plain.Machine, i: int) -> plain.Code:
+    if i % RANDOM_POINTS == 0:
+        raise m.undefined()
+    return drawn_code(m, Stream(m), abs(i) % RANDOM_POINTS)
+
+
 @instruction(random=True)
 def random_clojush_code(m: Machine, i: Integer) -> Code:
     """Random code of 1 to i modulo 50 points."""
     return _code(m, max(i % CLOJUSH_POINTS, 1))
 
 
+@python_form(random_clojush_code, draws_atoms=True)
+def python_random_clojush_code(m: plain.Machine, i: int) -> plain.Code:
+    return drawn_code(m, Stream(m), max(i % CLOJUSH_POINTS, 1))
+
+
 @instruction(random=True)
 def random_atom(m: Machine) -> Code:
     """A random instruction or literal."""
     return _code(m, 1)
+
+
+@python_form(random_atom, draws_atoms=True)
+def python_random_atom(m: plain.Machine) -> plain.Code:
+    return drawn_code(m, Stream(m), 1)
 
 
 @compiled
@@ -172,10 +235,29 @@ def random_char(m: Machine) -> Chars:
     return _chars(m, (_draws(m),))[0]
 
 
+def _python_char(key: int) -> str:
+    index = int(python_fraction(key) * (2 + 95))
+    return chr(9 + index if index < 2 else 30 + index)
+
+
+@python_form(random_char)
+def python_random_char(m: plain.Machine) -> str:
+    return _python_char(step_key(m))
+
+
 @instruction(random=True)
 def random_string(m: Machine) -> Texts:
     """A string of 1 to 9 random characters."""
     return int(_strings(m, _draws(m)))
+
+
+@python_form(random_string, builds=True)
+def python_random_string(m: plain.Machine) -> str:
+    key = step_key(m)
+    return "".join(
+        _python_char(python_mix(key, at))
+        for at in range(1 + int(python_fraction(key) * RANDOM_LENGTH))
+    )
 
 
 @instruction
@@ -186,3 +268,9 @@ def enabled_instructions(m: Machine) -> Code:
         if atoms(m)[index].op >= FIRST_WORD:
             new_atom(m, atoms(m)[index].op, 0)
     return close_list(m, root)
+
+
+@python_form(enabled_instructions, draws_atoms=True)
+def python_enabled_instructions(m: plain.Machine) -> plain.Code:
+    words = [word for word, *_ in m.rules.atoms]
+    return m.new_list([((word, 0),) for word in words if " " not in word and word != plain.LIST])

@@ -1,5 +1,7 @@
 """These instructions compare code. Each takes time in proportion to its operands' size."""
 
+from collections import Counter
+
 from push.engine.code import (
     end,
     first_member,
@@ -13,6 +15,8 @@ from push.engine.code import (
 from push.engine.declaration import Boolean, Code, Integer, instruction
 from push.engine.heap import allocate, allocate_nodes, nodes, words
 from push.engine.layout import UNDEFINED, Machine
+from push.instructions import plain
+from push.instructions.plain.forms import python_form
 from push.language import tree
 from push.language.rng import mix
 from push.native import compiled, copy, inline
@@ -35,10 +39,22 @@ def member(m: Machine, item: Code, items: Code) -> Boolean:
     return position_in(m, settled(m, item), settled(m, items)) >= 0
 
 
+@python_form(member)
+def python_member(m: plain.Machine, item: plain.Code, items: plain.Code) -> bool:
+    return python_position_in(m, item, items) >= 0
+
+
 @instruction
 def position(m: Machine, item: Code, items: Code) -> Integer:
     """Where the second item is among the members of the top one, from 0; -1 if it is not."""
     return position_in(m, settled(m, item), settled(m, items))
+
+
+@python_form(position)
+def python_position_in(m: plain.Machine, item: plain.Code, items: plain.Code) -> int:
+    return next(
+        (at for at, found in enumerate(plain.members(items)) if plain.same_code(found, item)), -1
+    )
 
 
 @instruction
@@ -51,6 +67,11 @@ def contains(m: Machine, whole: Code, part: Code) -> Boolean:
     return at < end(m, whole)
 
 
+@python_form(contains)
+def python_contains_code(m: plain.Machine, whole: plain.Code, part: plain.Code) -> bool:
+    return any(plain.same_code(plain.subtree(whole, at), part) for at in range(len(whole)))
+
+
 @instruction
 def container(m: Machine, part: Code, whole: Code) -> Code:
     """The first list in the top item that has the second as a member, or else an empty list."""
@@ -59,6 +80,15 @@ def container(m: Machine, part: Code, whole: Code) -> Code:
         if size(m, at) > size(m, part) and position_in(m, part, at) >= 0:
             return at
     return new_list(m, 1)
+
+
+@python_form(container)
+def python_container(m: plain.Machine, part: plain.Code, whole: plain.Code) -> plain.Code:
+    for at in range(len(whole)):
+        found = plain.subtree(whole, at)
+        if len(found) > len(part) and python_member(m, part, found):
+            return found
+    return plain.EMPTY_LIST
 
 
 @inline
@@ -107,6 +137,43 @@ def subst(m: Machine, new: Code, old: Code, whole: Code) -> Code:
     return result
 
 
+def _python_has_tail(items: plain.Code, tail: plain.Code) -> bool:
+    """Tell whether a list, after one or more members, goes on exactly as the list `tail` does."""
+    count = len(plain.members(tail))
+    found = plain.members(items) if plain.is_list(items) else []
+    return len(found) > count and found[len(found) - count :] == plain.members(tail)
+
+
+@python_form(subst)
+def python_subst(
+    m: plain.Machine, new: plain.Code, old: plain.Code, whole: plain.Code
+) -> plain.Code:
+    may_dot = plain.is_list(old) and not plain.is_list(new)
+    pieces: list[
+        tuple[int, plain.Code | None]
+    ] = []  # Each is a point that stays, or its replacement.
+    places = {}  # This maps a point of `whole` to where it lands.
+    at = landing = 0
+    while at < len(whole):
+        places[at] = landing
+        found = plain.subtree(whole, at)
+        is_old = plain.same_code(found, old)
+        if may_dot and not is_old and _python_has_tail(found, old):
+            raise m.undefined()
+        pieces.append((at, new if is_old else None))
+        at += len(old) if is_old else 1
+        landing += len(new) if is_old else 1
+    places[at] = landing
+    if landing > m.rules.point_limit:
+        raise plain.Refused
+    result: list[plain.Point] = []
+    for at, replacement in pieces:
+        word, value = whole[at]
+        stays = word == plain.LIST and not replacement
+        result += replacement or [(word, places[at + value] - places[at] if stays else value)]
+    return tuple(result)
+
+
 @instruction
 def discrepancy(m: Machine, a: Code, b: Code) -> Integer:
     """The summed differences in how often each distinct atom and sub-list occurs in the two."""
@@ -122,6 +189,13 @@ def discrepancy(m: Machine, a: Code, b: Code) -> Integer:
         total += abs(heap[tallies + 2 * slot + 1])
     m.fuel -= slots
     return total
+
+
+@python_form(discrepancy)
+def python_discrepancy(m: plain.Machine, a: plain.Code, b: plain.Code) -> int:
+    tallies = Counter(plain.subtree(a, at) for at in range(len(a)))
+    tallies.subtract(plain.subtree(b, at) for at in range(len(b)))
+    return sum(map(abs, tallies.values()))
 
 
 @compiled

@@ -1,9 +1,12 @@
 """This module sorts strings and vectors. Evolved loops sort often, so speed matters."""
 
+from typing import Any
+
 from push.engine.declaration import Heap, Series, Stack, instruction
 from push.engine.heap import words
 from push.engine.layout import LINE
 from push.engine.sequences import EMPTY, copied, grown, item, length, part, start, stop
+from push.instructions.plain.forms import python_form
 from push.language.opcodes import (
     STRING,
     VECTOR_BOOLEAN,
@@ -37,6 +40,16 @@ def sort(m: Heap, stack: Stack, items: Series) -> Series:
         if float(high) - float(low) < _SPREAD * length(items) and abs(float(low)) < 2**53:
             return _counting_sort(m, items, low, high - low + 1)
     return _merge_sort(m, stack, items)
+
+
+@python_form(sort, builds=True)
+def python_sort(items: list[Any]) -> list[Any]:
+    return sorted(items)
+
+
+@python_form(sort, on="string", builds=True)
+def python_sort_string(text: str) -> str:
+    return "".join(sorted(text))
 
 
 @compiled

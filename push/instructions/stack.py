@@ -1,5 +1,7 @@
 """These stack instructions exist for every type."""
 
+from typing import Any
+
 from push.engine.code import same, settled, size
 from push.engine.columns import agreed, on_integers, varies
 from push.engine.declaration import OWN, Boolean, Integer, Item, Stack, Value, instruction
@@ -17,6 +19,8 @@ from push.engine.stacks import (
     touch,
     whole_depth,
 )
+from push.instructions import plain
+from push.instructions.plain.forms import python_form
 from push.language.opcodes import EXEC, INTEGER
 from push.language.values import START
 from push.native import copy, inline
@@ -64,10 +68,20 @@ def flush(m: Machine, stack: Stack) -> None:
     drop(m, stack, depth(m, stack))
 
 
+@python_form(flush)
+def python_flush(m: plain.Machine, stack: str) -> None:
+    m.flush(stack)
+
+
 @instruction(reads=(OWN,))
 def stackdepth(m: Machine, stack: Stack) -> Integer:
     """The number of items on the stack."""
     return whole_depth(m, stack)
+
+
+@python_form(stackdepth)
+def python_stackdepth(m: plain.Machine, stack: str) -> int:
+    return m.depth(stack)
 
 
 @instruction
@@ -86,6 +100,11 @@ def equal_symbols(m: Machine, a: Item, b: Item) -> Boolean:
 def equal_code(m: Machine, a: Item, b: Item) -> Boolean:
     """Whether the top two items are equal."""
     return size(m, a) == size(m, b) and same(m, settled(m, a), settled(m, b))
+
+
+@python_form(equal_code)
+def python_equal_code(m: plain.Machine, a: plain.Code, b: plain.Code) -> bool:
+    return plain.same_code(a, b)
 
 
 @on_integers(INTEGER)
@@ -127,6 +146,21 @@ def yank(m: Machine, stack: Stack) -> None:
         handles[top] = moved
 
 
+def index_at(items: list[Any], depth: int) -> int:
+    """Return the index of the item at a depth, which is clamped to the stack. The top is 0."""
+    return len(items) - 1 - min(max(depth, 0), len(items) - 1)
+
+
+def python_yank(items: list[Any], depth: int) -> None:
+    items.append(items.pop(index_at(items, depth)))
+
+
+@python_form(yank)
+def python_run_yank(m: plain.Machine, stack: str) -> None:
+    if m.supplies(("integer", stack)):
+        m.rearrange(stack, python_yank)
+
+
 @instruction(effect="i:INTEGER -> {own}", reads=(OWN, INTEGER), writes=(OWN,))
 def yankdup(m: Machine, stack: Stack) -> None:
     """Copy the item at depth i to the top. The top is 0, and i is clamped to the stack."""
@@ -134,6 +168,16 @@ def yankdup(m: Machine, stack: Stack) -> None:
     if at >= 0:
         items(m, stack)[depth(m, stack)] = items(m, stack)[at]
         drop(m, stack, -1)
+
+
+def python_yankdup(items: list[Any], depth: int) -> None:
+    items.append(items[index_at(items, depth)])
+
+
+@python_form(yankdup)
+def python_run_yankdup(m: plain.Machine, stack: str) -> None:
+    if m.supplies(("integer", stack)):
+        m.rearrange(stack, python_yankdup, growth=1)
 
 
 @instruction(effect="i:INTEGER ->", reads=(OWN, INTEGER), blocks=1)
@@ -145,3 +189,13 @@ def shove(m: Machine, stack: Stack) -> None:
         moved = handles[top]
         copy(handles, at + 1, handles, at, top - at)
         handles[at] = moved
+
+
+def python_shove(items: list[Any], depth: int) -> None:
+    items.insert(index_at(items, depth), items.pop())
+
+
+@python_form(shove)
+def python_run_shove(m: plain.Machine, stack: str) -> None:
+    if m.supplies(("integer", stack)):
+        m.rearrange(stack, python_shove)

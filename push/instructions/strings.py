@@ -1,5 +1,7 @@
 """These instructions work on strings, and have no counterpart for vectors."""
 
+from collections.abc import Callable
+
 from push.engine.declaration import Boolean, Heap, Integer, Text, instruction
 from push.engine.heap import words
 from push.engine.pool import CHARACTERS, LOWER, UPPER
@@ -16,6 +18,7 @@ from push.engine.sequences import (
     undefined,
 )
 from push.instructions.chars import properties
+from push.instructions.plain.forms import python_form
 from push.native import compiled, inline
 
 _BASE = 0x5851F42D4C957F2D  # of the rolling hash
@@ -59,11 +62,21 @@ def includes(m: Heap, text: Text, wanted: Text) -> Boolean:
     return _search(m, text, wanted) >= 0
 
 
+@python_form(includes)
+def python_includes(text: str, wanted: str) -> bool:
+    return wanted in text
+
+
 @instruction(costly=True)
 def position(m: Heap, text: Text, wanted: Text) -> Integer:
     """Where the top string first occurs in the second, from 0. A no-op if it does not."""
     at = _search(m, text, wanted)
     return at if at >= 0 else undefined(m)
+
+
+@python_form(position, when=python_includes)
+def python_position(text: str, wanted: str) -> int:
+    return text.index(wanted)
 
 
 @compiled
@@ -87,10 +100,22 @@ def replace_all(m: Heap, text: Text, old: Text, new: Text) -> Text:
     return _replaced(m, text, old, new, True)
 
 
+@python_form(replace_all, length=lambda text, old, new: (old in text) * len(text.replace(old, new)))
+def python_replace_all(text: str, old: str, new: str) -> str:
+    return text.replace(old, new)
+
+
 @instruction(costly=True)
 def replace_once(m: Heap, text: Text, old: Text, new: Text) -> Text:
     """The third string, with the top one in place of the first occurrence of the second."""
     return _replaced(m, text, old, new, False)
+
+
+@python_form(
+    replace_once, length=lambda text, old, new: (old in text) * (len(text + new) - len(old))
+)
+def python_replace_once(text: str, old: str, new: str) -> str:
+    return text.replace(old, new, 1)
 
 
 @inline
@@ -111,13 +136,33 @@ def capitalize(m: Heap, text: Text) -> Text:
     return _cased(m, text, UPPER, LOWER)
 
 
+@python_form(capitalize, builds=True)
+def python_capitalize(text: str) -> str:
+    return python_in_upper_case(text[:1]) + python_in_lower_case(text[1:])
+
+
 @instruction(costly=True)
 def in_upper_case(m: Heap, text: Text) -> Text:
     """The string in upper case."""
     return _cased(m, text, UPPER, UPPER)
 
 
+def recased(text: str, change: Callable[[str], str]) -> str:
+    """Change the case of each 16-bit character that then stays one character."""
+    return "".join(change(c) if len(change(c)) == 1 and c <= "\uffff" else c for c in text)
+
+
+@python_form(in_upper_case, builds=True)
+def python_in_upper_case(text: str) -> str:
+    return recased(text, str.upper)
+
+
 @instruction(costly=True)
 def in_lower_case(m: Heap, text: Text) -> Text:
     """The string in lower case."""
     return _cased(m, text, LOWER, LOWER)
+
+
+@python_form(in_lower_case, builds=True)
+def python_in_lower_case(text: str) -> str:
+    return recased(text, str.lower)

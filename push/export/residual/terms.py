@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
-from push.export.source import constant_text
+from push.export.source import constant_text, short_name
 
 
 @dataclass(eq=False)
@@ -113,7 +113,7 @@ def substituted(term: Term, values: Mapping[Variable, Term]) -> Term:
 def width(term: Term) -> int:
     """Estimate how many characters the term takes."""
     if isinstance(term, Operation):
-        own = len(getattr(term.operator, "__name__", None) or str(term.operator)[:12])
+        own = len(short_name(getattr(term.operator, "__name__", "")) or str(term.operator)[:12])
         return own + 2 + 5 * (term.operator == "if") + sum(map(width, term.arguments))
     return len(term.text) if isinstance(term, Constant) else min(len(term.hint), 8) or 3
 

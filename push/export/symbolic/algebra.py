@@ -6,7 +6,6 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from push.export.forms.numbers import quotient
 from push.export.residual.terms import (
     FALSE,
     NONE,
@@ -23,6 +22,7 @@ from push.export.residual.terms import (
 )
 from push.export.symbolic.facts import Facts, defined
 from push.export.symbolic.templates import template
+from push.instructions.numbers import python_quotient
 
 _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     **{"+": python.add, "-": python.sub, "*": python.mul, "/": python.truediv, "%": python.mod},
@@ -45,7 +45,9 @@ def build(facts: Facts, operator: Any, arguments: Sequence[Term]) -> Term:
     values = [argument.value for argument in arguments if isinstance(argument, Constant)]
     if len(values) == len(arguments) and (folded := _folded(operator, values)):
         return folded
-    if operator is quotient and all(facts.bounds(argument)[0] >= 0 for argument in arguments):
+    if operator is python_quotient and all(
+        facts.bounds(argument)[0] >= 0 for argument in arguments
+    ):
         operator = "//"
     if callable(operator) and (found := template(operator)):
         return _filled(facts, found[1], dict(zip(found[0], arguments, strict=True)))

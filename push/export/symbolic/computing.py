@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any
 
 from push.export.actions import converts
-from push.export.plain.machine import Action, Machine
 from push.export.residual.statements import Assign, Block
 from push.export.residual.terms import (
     Constant,
@@ -26,6 +25,7 @@ from push.export.symbolic.values import (
     Unknowable,
     term_of,
 )
+from push.instructions.plain.machine import Action, Machine
 
 CODE_STACKS = "code", "name"
 CONTROL_STACKS = "exec", "type"

@@ -9,12 +9,12 @@ from itertools import compress, islice, zip_longest
 from operator import is_, is_not
 from typing import Any
 
-from push.export.plain.code import Code
 from push.export.residual.statements import Assign
 from push.export.residual.terms import Variable
 from push.export.symbolic.computing import CODE_STACKS
 from push.export.symbolic.path import Path
 from push.export.symbolic.values import LOST, Opaque, Symbol, is_optional, term_of
+from push.instructions.plain.code import Code
 from push.language.opcodes import DATA, STACK_NAMES
 
 _DATA_LITERALS = {f"{STACK_NAMES[stack]} literal": STACK_NAMES[stack] for stack in DATA}

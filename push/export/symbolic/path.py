@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from push.export.plain.code import Code
 from push.export.residual.statements import Assign, Block
 from push.export.residual.terms import (
     NONE,
@@ -32,6 +31,7 @@ from push.export.symbolic.values import (
     is_optional,
     term_of,
 )
+from push.instructions.plain.code import Code
 
 ROUND_END: Code = (("end of round", 0),)  # While a `for` loop's body runs, EXEC ends with this.
 _INDEXED_PIECES = 4  # This many pieces of a sequence can be read without an explicit list.

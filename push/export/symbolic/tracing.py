@@ -7,14 +7,14 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from push.export.forms.push_all import element_stack
-from push.export.plain.machine import Action, NoAnswer
 from push.export.residual.statements import Assign, Block, If, Jump, Loop, jumps
 from push.export.residual.terms import NONE, TRUE, Term, Variable, constant, operation
 from push.export.symbolic.attempt import TOO_LARGE, Attempt, Restart
 from push.export.symbolic.joining import Join, can_join, control, joined, shape
 from push.export.symbolic.path import ROUND_END, Irregular, Path
 from push.export.symbolic.values import Fork, GiveUp, NeedsStepLimit, Symbol, term_of
+from push.instructions.plain.code import element_stack
+from push.instructions.plain.machine import Action, NoAnswer
 
 _TANGLED = "its loops do not nest as Python's do"
 _COUNTERS = "i", "j", "k"

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from push.export.plain.code import AFTER_DO, AFTER_MAP, QUOTED, Code, list_of
+from push.instructions.plain.code import AFTER_DO, AFTER_MAP, QUOTED, Code, list_of
 
 
 class Refused(Exception):

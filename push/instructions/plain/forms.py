@@ -1,7 +1,10 @@
 """A form is a plain Python function that does what an instruction does.
 
+An instruction needs one if its own body needs the engine. The form goes directly under it, and its
+name starts with `python_`, which an export leaves out.
+
 It takes the instruction's operands and returns its results. A character is a string of length 1,
-a vector is a list, and code is as `push.export.plain.code` describes it. There are two kinds:
+a vector is a list, and code is as `push.instructions.plain.code` describes it. There are two kinds:
 
 - A function of values. If its body is one expression, an export has that expression in its place.
 - A function whose first parameter is `m`, the machine, and whose second may be `stack`, the type
@@ -39,7 +42,7 @@ class Form:
 FORMS: defaultdict[Instruction, list[Form]] = defaultdict(list)
 
 
-def form(instruction: Instruction, **options: Any) -> Callable[[Function], Function]:
+def python_form(instruction: Instruction, **options: Any) -> Callable[[Function], Function]:
     """Make a function the instruction's form. The options are those of `Form`."""
 
     def attach(function: Function) -> Function:

@@ -23,6 +23,10 @@ def as_code(stack: str, value: Any) -> Code:
     return value if stack in ("code", "exec") else ((f"{stack} literal", value),)
 
 
+def element_stack(stack: str) -> str:
+    return "char" if stack == "string" else stack.removeprefix("vector_")
+
+
 def is_list(code: Code) -> bool:
     return code[0][0] == LIST
 

@@ -1,1 +1,0 @@
-"""A Push interpreter over plain lists. An exact export carries a copy of its source."""
