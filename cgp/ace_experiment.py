@@ -144,7 +144,7 @@ class Ace(Loop):
             "seconds": self.seconds,
         }
         return Result(
-            **self._best | totals,
+            **self._best | totals | {"problem": self.problem},
             weights=self.sets.shares(self.weights),
             constraints=interface_file(self.sets, self.weights),
             history=list(self.history),

@@ -110,6 +110,7 @@ class Run(core.Run):
     def _with_weights(self, result: core.Result, hits: int) -> Result:
         return Result(
             **vars(result),
+            problem=self.problem,
             hits=hits,
             weights=self.sets.shares(self.weights),
             constraints=interface_file(self.sets, self.weights),

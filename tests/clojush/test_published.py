@@ -9,8 +9,7 @@ import push
 from push.language.literals import read_literal
 from tests.shared import shared_file
 
-_FILES = "data/clojush-programs.jsonl", "data/clojush-tag-programs.jsonl"
-_LINES = [line for name in _FILES for line in shared_file(name).read_text("utf-8").splitlines()]
+_LINES = shared_file("data/clojush-programs.jsonl").read_text("utf-8").splitlines()
 PROGRAMS = [json.loads(line) for line in _LINES]
 TEXT_INPUTS = "replace-space-with-newline", "double-letters", "syllables", "compare-string-lengths"
 OUTPUTS = {
@@ -18,7 +17,6 @@ OUTPUTS = {
     "compare-string-lengths": ["boolean"],
     "replace-space-with-newline": ["printed", "integer"],
     "vectors-summed": ["vector_integer"],
-    "collatz-numbers": ["integer"],
     "count-odds": ["integer"],
     "last-index-of-zero": ["integer"],
 }

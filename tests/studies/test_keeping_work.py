@@ -108,7 +108,7 @@ def test_an_edited_best_program_is_kept(tmp_path, caplog, several):
 
     unedited = make(tmp_path / "unedited", 0)
     pushgp.resume(unedited.parent, generations=30)
-    assert [path.read_text() for path in unedited.parent.glob("best*")] == [longer]
+    assert [path.read_text() for path in unedited.parent.glob("best*.push")] == [longer]
 
 
 @pytest.mark.parametrize("edit", ["; my note\n", "(1 2 +)\n"])
