@@ -29,6 +29,13 @@ class Result(core.Result):
         """Give the tree's answer for each row."""
         return self.program.predict(rows)
 
+    @property
+    def tolerance(self) -> float:
+        problem = self.problem
+        if problem is None or problem.language.boolean or not len(problem.outputs):
+            return 0.0
+        return float(problem.precision.written(problem.outputs.astype(float)).max())
+
     def translation(self) -> Translation:
         return self.program.translation(self.problem.inputs if self.problem else None)
 

@@ -1,15 +1,16 @@
 """What a run of PushGP reports."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from push.errors import PushError
 from push.formulas.checking import as_rows, rows_to_check
 from push.formulas.translation import Translation
 from push.language.char import Char
-from push.language.opcodes import CHAR, STACK_NAMES
+from push.language.opcodes import CHAR, FLOAT, STACK_NAMES
 from push.language.outputs import output_name
 from push.language.program import Program
 from push.language.state import State
@@ -18,6 +19,15 @@ from push.saving import program_file
 from pushgp import core
 from pushgp.core.exporting import Exported, exported_for
 from pushgp.problems.problem import Problem
+
+# For each limit: its option, and a value that suits inputs far larger than the training cases.
+_WIDE_LIMITS: dict[str, tuple[str, float]] = {
+    "steps": ("step_limit", 10**7),
+    "number": ("number_limit", sys.float_info.max),
+    "points": ("point_limit", 10**5),
+    "depth": ("depth_limit", 10**6),
+    "length": ("length_limit", 10**6),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,8 +39,31 @@ class Result(core.Result):
     problem: Problem = field(repr=False, compare=False)  # Exports are checked on its cases.
 
     def run(self, inputs: Sequence[Any] = ()) -> State:
-        """Run the program on some inputs, under the limits that it evolved with."""
-        return running.run(self.program, inputs, **self.options)
+        """Run the program on some inputs.
+
+        The search's limits suit the training cases. If these inputs meet one that those cases do
+        not, it is raised. The state's `limits_hit` names any limit that was still met.
+        """
+        state = running.run(self.program, inputs, **self.options)
+        if not state.limits_hit or not self.problem.has_cases:
+            return state
+        raised = dict(self.options)
+        for limit in state.limits_hit - self._limits_relied_on:
+            option, wide = _WIDE_LIMITS[limit]
+            raised[option] = max(wide, raised[option] or 0)
+        return state if raised == self.options else running.run(self.program, inputs, **raised)
+
+    @cached_property
+    def _limits_relied_on(self) -> frozenset[str]:
+        rows = _rows(self.problem, rows_to_check(self.problem.rows))
+        states = (running.run(self.program, row, **self.options) for row in rows)
+        return frozenset(limit for state in states for limit in state.limits_hit)
+
+    @property
+    def tolerance(self) -> float:
+        floats = (target for target in self.problem.targets if target.stack == FLOAT)
+        written = (target.precision.written(target.values).max() for target in floats)
+        return float(self.problem.tolerance or max(written, default=0))
 
     def files(self) -> dict[str, str]:
         return {"best.push": program_file.dumps(self.program, self.options)}

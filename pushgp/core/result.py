@@ -74,6 +74,11 @@ class Result(Exportable):
         return self.solved and not self.test_error
 
     @property
+    def tolerance(self) -> float:
+        """The most that a right answer may be off by, or 0 if that is only rounding error."""
+        return 0.0
+
+    @property
     def legend(self) -> str:
         """The line that says what the program's inputs stand for, if it needs one."""
         return ""
@@ -88,7 +93,8 @@ class Result(Exportable):
         for name in ("train_error", "test_error"):
             if line[name] is not None and not math.isfinite(line[name]):
                 line[name] = None
-        return line | {"program": str(self.program)}
+        coarse = {"tolerance": self.tolerance} if self.tolerance else {}
+        return line | {"program": str(self.program)} | coarse
 
     def files(self) -> dict[str, str]:
         """Give the text of each file that a run folder keeps for this result."""
@@ -101,8 +107,9 @@ class Result(Exportable):
 
     def _repr_html_(self) -> str:
         tested = "" if self.test_error is None else f", test error {self.test_error:g}"
+        outcome = solved_text(self.tolerance) if self.solved else "Not solved"
         heading = (
-            f"<p><b>{'Solved' if self.solved else 'Not solved'}</b> by generation "
+            f"<p><b>{outcome}</b> by generation "
             f"{self.generation:,}, with seed {self.seed}: training error {self.train_error:g}"
             f"{tested}, {counted(self.size, 'point')}.</p>"
         )
@@ -112,6 +119,11 @@ class Result(Exportable):
         )
         program = program_html(self.program, self.translation, self.legend)
         return f"{heading}{program}<div>{''.join(curves)}</div>"
+
+
+def solved_text(tolerance: float) -> str:
+    """Say that a problem is solved, and how nearly if that is coarser than rounding error."""
+    return f"Solved, to within {tolerance:.2g}," if tolerance else "Solved"
 
 
 class Interrupted(KeyboardInterrupt):

@@ -165,3 +165,25 @@ def test_floats_beside_strings_are_ordinary_floats_unless_clojush_is_asked_for()
     run.update(tournament_size=2)
     assert run.step().best_error == 0
     assert not pushgp.evolve(cases, dialect="clojush", **given).solved
+
+
+@pytest.mark.parametrize(("package", "seed"), [(pushgp, "(in1 3.0 float_div)"), (cgp, "x0/3.0")])
+def test_a_result_says_when_it_is_right_only_to_the_written_digits(package, seed):
+    given = {"initial": [seed], "population": 1, "generations": 0}
+    x = np.arange(1.0, 40.0)
+    rounded = package.evolve(package.Problem(x, (x / 3).round(4)), **given)
+    assert rounded.solved
+    assert rounded.summary()["tolerance"] == pytest.approx(1e-4, rel=0.02)
+    assert "to within" in rounded._repr_html_()
+    assert "tolerance" not in package.evolve(package.Problem(x, x / 3), **given).summary()
+
+
+def test_a_result_runs_past_the_searchs_limits_unless_it_relies_on_them():
+    given = {"population": 1, "generations": 0, "number_limit": 1000}
+    squares = [(x, x * x) for x in range(10)]
+    result = pushgp.evolve(squares, initial=["(in1 in1 integer_mult)"], **given)
+    assert result.run([4_000_000]).stacks["integer"][-1] == 16 * 10**12
+    capped = [(x, min(x * x, 1000)) for x in range(50)]
+    result = pushgp.evolve(capped, initial=["(in1 in1 integer_mult)"], **given)
+    assert result.solved
+    assert result.run([4_000_000]).stacks["integer"][-1] == 1000
