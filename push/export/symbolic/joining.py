@@ -199,7 +199,8 @@ class Join:
         other.block += [Assign(term, variable) for variable, term in moves.items()]
 
     def _pairs(self, other: Path) -> Iterator[tuple[Any, Any]]:
-        pairs = [(code, other.bindings[key]) for key, code in self.path.bindings.items()]
+        pairs: list[tuple[Any, Any]] = []
+        pairs += [(code, other.bindings[key]) for key, code in self.path.bindings.items()]
         for stack, items in self.path.stacks.items():
             theirs = other.stacks[stack]
             if stack == "exec" and all(map(is_, items, theirs)) and not self._is_loop:
