@@ -5,6 +5,7 @@ from .engine.declaration import Boolean as Boolean
 from .engine.declaration import Float as Float
 from .engine.declaration import Integer as Integer
 from .engine.declaration import Number as Number
+from .engine.declaration import Random as Random
 from .engine.declaration import String as String
 from .errors import InstructionError as InstructionError
 from .errors import ParseError as ParseError
@@ -13,6 +14,9 @@ from .export.exporting import to_python as to_python
 from .language.char import Char as Char
 from .language.program import Program as Program
 from .language.state import State as State
+from .runtime.annotations import Code as Code
+from .runtime.annotations import Exec as Exec
+from .runtime.datatypes import datatype as datatype
 from .runtime.extending import instruction as instruction
 from .runtime.running import run as run
 from .runtime.running import run_cases as run_cases

@@ -17,15 +17,20 @@ class InstructionError(PushError):
         name: The instruction's name.
         arguments: The operands with which it was called.
         error: The exception that it raised.
+        place: The step and the case at which that happened, where they are known.
     """
 
-    def __init__(self, name: str, arguments: tuple[Any, ...], error: BaseException) -> None:
+    def __init__(
+        self, name: str, arguments: tuple[Any, ...], error: BaseException, place: str = ""
+    ) -> None:
         super().__init__(name, arguments, error)
+        self.place = place
 
     def __str__(self) -> str:
         name, arguments, error = self.args
         call = f"{name}({', '.join(map(repr, arguments))})"
-        return f"instruction {call} failed: {type(error).__name__}: {error}"
+        place = f" ({self.place})" if self.place else ""
+        return f"instruction {call} failed: {type(error).__name__}: {error}{place}"
 
 
 def unknown(what: str, given: object, known: Iterable[str]) -> PushError:

@@ -11,6 +11,7 @@ from push.dialects.dialect import fold
 from push.dialects.vocabulary import Word
 from push.engine.declaration import OWN, Instruction, Kind
 from push.errors import unknown
+from push.language.datatypes import DATATYPES
 from push.language.opcodes import STACK_NAMES
 from push.plumbing.importing import reference_to
 
@@ -48,6 +49,7 @@ def entries(word: Word, dialect: Dialect) -> Iterator[Entry]:
     types: dict[tuple[str, str, str], list[str]] = {}
     for stack, instruction in word.variants.items():
         origin = reference_to(instruction.function) if instruction.foreign else ""
+        origin = DATATYPES[stack].origin if word.comes_with_type else origin
         key = _effect(instruction, stack), instruction.meaning, origin
         types.setdefault(key, []).append(STACK_NAMES[stack].upper())
     for (effect, meaning, origin), names in types.items():

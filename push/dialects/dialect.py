@@ -105,6 +105,10 @@ class Dialect:
         """Add a spelling, with the instruction that it stands for on each of its types."""
         self.words[fold(spelling)] = vocabulary.add_word(fold(spelling), variants, opcode)
 
+    def add_stack(self, stack: int) -> None:
+        """Add the stack of a user's type."""
+        object.__setattr__(self, "stacks", tuple(dict.fromkeys((*self.stacks, stack))))
+
     def cased(self, symbol: str) -> str:
         """Put a symbol in the case in which this dialect prints it."""
         return symbol.upper() if self.formal else symbol

@@ -6,6 +6,7 @@ from typing import Any
 from push.dialects.parsing import parse
 from push.dialects.registry import dialect_named
 from push.errors import ParseError, PushError, unknown
+from push.language.datatypes import DATATYPES
 from push.language.labels import known_labels
 from push.language.literals import literal_text, read_literal
 from push.language.opcodes import (
@@ -20,11 +21,14 @@ from push.language.opcodes import (
     VECTOR_FLOAT,
     VECTOR_INTEGER,
     VECTORS,
+    is_data,
 )
 from push.language.program import Program, borrow_nodes
 from push.language.values import is_vector, stack_of
 
-_STACKS = {STACK_NAMES[stack]: stack for stack in DATA}
+
+def _stacks() -> dict[str, int]:
+    return {STACK_NAMES[stack]: stack for stack in (*DATA, *DATATYPES)}
 
 
 def read_items(text: str, dialect: str) -> tuple[Program, ...]:
@@ -38,7 +42,7 @@ def value_on(stack: int, item: Program) -> Any:
     op = borrow_nodes([item])[0]["op"]
     if op != LITERAL + stack and not (op == EMPTY_VECTOR and stack in VECTORS):
         return None
-    if stack not in DATA:
+    if not is_data(stack):
         return str(item)
     return read_literal(str(item).lower() if stack == BOOLEAN else str(item))
 
@@ -58,7 +62,7 @@ def as_declared(
     """
     declared: Any = header.get("inputs")
     kinds = [*map(str, declared.values())] if isinstance(declared, dict) else []
-    if not kinds or not {*kinds} <= _STACKS.keys() or not is_vector(inputs) or not len(inputs):
+    if not kinds or not {*kinds} <= _stacks().keys() or not is_vector(inputs) or not len(inputs):
         return inputs
     if len(inputs) != len(kinds):
         wanted = ", ".join(f"{name!r:.60} ({kind})" for name, kind in declared.items())
@@ -80,7 +84,7 @@ def _as_label(value: Any, name: str, labels: Any) -> Any:
 
 def _as_type(value: Any, name: str, kind: str) -> Any:
     given = stack_of(value)
-    wanted = _STACKS[kind]
+    wanted = _stacks()[kind]
     if (given, wanted) == (INTEGER, FLOAT) and -(2**63) <= value < 2**63:
         return float(value)
     if (given, wanted) == (VECTOR_INTEGER, VECTOR_FLOAT):
@@ -101,7 +105,7 @@ def read_input(text: str, dialect: str) -> Any:
         is_bare = STRING in dialect_named(dialect).stacks and text[:1].isalpha()
         problem = "a string needs its double quotes" if is_bare else error.problem
         raise PushError(f"{refusal}: {problem}") from None
-    for stack in DATA:
+    for stack in (*DATA, *DATATYPES):
         if (value := value_on(stack, item)) is not None:
             return value
     raise PushError(f"{refusal}, such as 3, 2.5 or true")

@@ -7,6 +7,7 @@ from push.dialects.dialect import CLOJURE_LITERALS, Dialect, fold
 from push.dialects.push1 import PUSH1
 from push.dialects.push3 import PUSH3
 from push.errors import PushError, unknown
+from push.language.datatypes import DATATYPES, datatype_named
 from push.language.outputs import register_named
 
 
@@ -61,6 +62,10 @@ def is_clojush(symbol: str) -> bool:
     """Tell whether the symbol is an instruction or a literal of Clojush, and not of Push1."""
     if symbol.startswith(CLOJURE_LITERALS):
         return True
+    if DATATYPES and symbol not in PUSH1.words:  # Only Clojush has users' types.
+        word = DIALECTS["clojush"].words.get(symbol)
+        if (word and word.datatypes) or ("<" in symbol and datatype_named(symbol.split("<")[0])):
+            return True
     if "_" not in symbol or symbol in PUSH1.words:
         return False
     words = DIALECTS["clojush"].words

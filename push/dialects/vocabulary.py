@@ -12,6 +12,7 @@ from push.engine import entries, loop
 from push.engine.declaration import OWN, Instruction, stack_on
 from push.engine.layout import LISTED, MACHINE_TYPE, QUOTING, SPELLINGS, TABLE_SIZE
 from push.instructions import points
+from push.language.datatypes import DATATYPES, Datatype
 from push.language.opcodes import CODE, EXEC, FIRST_FREE, LIST, OPCODES, TYPES
 from push.language.outputs import output_name
 from push.native.cache import compiling
@@ -31,8 +32,19 @@ class Word:
 
     @property
     def foreign(self) -> bool:
-        """Whether a user declared it."""
-        return any(instruction.foreign for instruction in self.variants.values())
+        """Whether a user declared it, or declared its type."""
+        return any(each.foreign or own in DATATYPES for own, each in self.variants.items())
+
+    @property
+    def comes_with_type(self) -> bool:
+        """Whether it is one of the instructions that declaring a type gives."""
+        own, instruction = next(iter(self.variants.items()))
+        return own in DATATYPES and instruction.function.__module__.startswith("push.")
+
+    @property
+    def datatypes(self) -> list[Datatype]:
+        """The users' types that it works on."""
+        return [each for each in DATATYPES.values() if each.name in self.stacks]
 
     @property
     def blocks(self) -> int:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from push.engine.layout import LANES, LINE
 from push.engine.loop import CASES
 from push.errors import PushError
-from push.language.opcodes import BOOLEAN, FLOAT, INTEGER, SEQUENCES
+from push.language.opcodes import BOOLEAN, FLOAT, INTEGER, has_items
 from push.language.values import check_value, common_stack, pack, stack_of
 
 DTYPES: dict[int, Any] = {INTEGER: np.int64, FLOAT: np.float64, BOOLEAN: np.bool_}
@@ -64,7 +64,7 @@ def _in_batches(
     numbers: NDArray[np.int64], stacks: list[int], columns: list[Any]
 ) -> Iterator[Cases]:
     """Lay out strings and vectors a batch at a time, so that their memory is reused."""
-    batch = _SEQUENCE_CASES if set(stacks) & set(SEQUENCES) else len(numbers)
+    batch = _SEQUENCE_CASES if any(map(has_items, stacks)) else len(numbers)
     for start in range(0, len(numbers), batch):
         part = slice(start, start + batch)
         yield from lay_out_columns(numbers[part], stacks, [column[part] for column in columns])

@@ -6,6 +6,7 @@ import numpy as np
 
 from push.engine.layout import LANES, MOST_LIVE, POINTS, Machine
 from push.engine.memory import Memory
+from push.language.datatypes import DATATYPES
 from push.language.opcodes import (
     BOOLEAN,
     BOUND,
@@ -17,8 +18,8 @@ from push.language.opcodes import (
     KEYS,
     OUTPUTS,
     PRINTED,
-    SEQUENCES,
     VECTOR_STRING,
+    has_items,
     output_stack,
 )
 from push.language.values import START, Words
@@ -45,14 +46,15 @@ def collect(memory: Memory) -> None:
     runs.append((2 * (pending & START), 2 * (pending >> 32)))
 
     # Handles are on the stacks, in the outputs, and in code as deferred values.
-    handles = [(stack, memory.stack(stack)) for stack in _IN_HEAP]
+    in_heap = [*_IN_HEAP, *DATATYPES]
+    handles = [(stack, memory.stack(stack)) for stack in in_heap]
     outputs = memory.stack(OUTPUTS).reshape(-1, 2)
     handles += [(output_stack(row[0]), row[1:]) for row in outputs]
     code = _covered(runs, floor, top, 1)
     ops = memory.nodes["op"][code]
     is_deferred = (ops >= DEFERRED) & (ops < CONVERT)
     code, ops = code[is_deferred], ops[is_deferred]
-    deferred = [(stack, 2 * code[ops == DEFERRED + stack] + 1) for stack in _IN_HEAP]
+    deferred = [(stack, 2 * code[ops == DEFERRED + stack] + 1) for stack in in_heap]
     in_code = [(stack, heap[places]) for stack, places in deferred]
     handles = [(stack, some) for stack, some in handles + in_code if len(some) and stack != BOOLEAN]
     runs += [(_cell(some, lanes[0]), _cell(some, lanes[-1]) + 1) for _, some in handles]
@@ -63,7 +65,7 @@ def collect(memory: Memory) -> None:
         return places[places >= floor]
 
     vectors = heap[cells(some for stack, some in handles if stack == VECTOR_STRING)]
-    sequences = cells(some for stack, some in handles if stack in SEQUENCES)
+    sequences = cells(some for stack, some in handles if has_items(stack))
     sequences = np.concatenate([sequences, _covered([_extents(vectors)], floor, top, 0)])
     runs.append(_extents(heap[sequences]))
     for text in heap[cells([outputs[outputs[:, 0] == PRINTED, 1]])].tolist():

@@ -9,12 +9,15 @@ Operands are listed deepest first, so the last one is the top of its stack. Ther
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
-from types import GenericAlias
+from dataclasses import dataclass, field
+from types import GenericAlias, SimpleNamespace
 from typing import Annotated, Any, get_args, get_origin, get_type_hints, overload
+
+import numpy as np
 
 from grammar import PushError
 from push.language import state
+from push.language.datatypes import STACK_OF_CLASS
 from push.language.opcodes import (
     BOOLEAN,
     CHAR,
@@ -28,6 +31,7 @@ from push.language.opcodes import (
     TYPE,
     VECTORS,
 )
+from push.language.program import Program
 
 OWN = -1  # in place of a stack: the type that the instruction is used on
 ELEMENT = -2  # the type of that type's items
@@ -70,11 +74,14 @@ Exec = Annotated[int, Kind(EXEC, False)]
 Name = Annotated[int, Kind(NAME, False)]
 Type = Annotated[int, Kind(TYPE, False)]
 
+Random = Annotated[float, "a draw from 0 up to 1, which is not an operand"]
+
 Stack = Annotated[int, "the instruction's own type"]  # may follow the machine
 Heap = Annotated[Any, "the machine, for one case"]
 
 _PYTHON_TYPES: dict[Any, Any] = {int: Integer, float: Float, bool: Boolean, str: String}
 _PYTHON_TYPES[state.Char] = Char
+_PYTHON_TYPES[Program] = Code
 _PYTHON_TYPES |= {
     hint: Annotated[Any, Kind(stack, True)]
     for hint, stack in zip((list[int], list[float], list[bool], list[str]), VECTORS, strict=True)
@@ -106,6 +113,15 @@ class Instruction:
     python: bool = False
     entry: Any = None  # an agent's: the kernel that runs in place of one compiled from `function`
     spelling: str = ""  # a user's, who has no dialect table to give it one
+    # For each of a user's parameters that is random, by position: whether it wants a generator.
+    draws: dict[int, bool] = field(default_factory=dict)
+
+    def arguments(self, operands: list[Any], draw: Any) -> list[Any]:
+        """Put `draw` among the operands, at the position of each random parameter."""
+        arguments = list(operands)
+        for position in self.draws:
+            arguments.insert(position, draw)
+        return arguments
 
     @property
     def name(self) -> str:
@@ -127,15 +143,21 @@ def instruction(function: Callable[..., Any] | None = None, /, **options: Any) -
     """Declare an instruction. The options are `Instruction`'s."""
     if function is None:
         return lambda function: instruction(function, **options)
-    hints = get_type_hints(function, include_extras=True)
+    hints = {name: _hint(function, name) for name in function.__annotations__}
     names = list(inspect.signature(function).parameters)
-    steers = bool(names) and hints.get(names[0]) is Any
+    is_foreign = options.get("foreign", False)
+    if is_foreign:
+        random = {at: hints.get(name) for at, name in enumerate(names)}
+        draws = {at: hint != Random for at, hint in random.items() if hint in _RANDOM}
+        names = [name for at, name in enumerate(names) if at not in draws]
+        options |= {"draws": draws, "random": bool(draws)}
+    steers = bool(names) and hints.get(names[0]) is Any and not is_foreign
     takes_stack = Stack in hints.values()
     takes_heap = Heap in hints.values()
     leading = steers + takes_heap + takes_stack
     operands = {name: _kind(function, hints, name) for name in names[leading:]}
     returned = hints.get("return")
-    if steers and returned is type(None):
+    if (steers or is_foreign) and returned is type(None):
         results: tuple[Kind, ...] = ()
     else:
         members = get_args(returned) if get_origin(returned) is tuple else [returned]
@@ -143,8 +165,23 @@ def instruction(function: Callable[..., Any] | None = None, /, **options: Any) -
     return Instruction(function, operands, results, steers, takes_stack, takes_heap, **options)
 
 
+_RANDOM = (Random, np.random.Generator)
+
+
+def _hint(function: Callable[..., Any], name: str) -> Any:
+    """Return one annotation, or None if it is text that names nothing."""
+    annotations = {name: function.__annotations__[name]}
+    holder = SimpleNamespace(__annotations__=annotations, __wrapped__=function)
+    try:
+        return get_type_hints(holder, include_extras=True)[name]
+    except (NameError, AttributeError, SyntaxError, TypeError):
+        return None
+
+
 def _kind(function: Callable[..., Any], hints: dict[str, Any], name: str) -> Kind:
     hint = hints.get(name)
+    if isinstance(hint, type) and hint in STACK_OF_CLASS:
+        return Kind(STACK_OF_CLASS[hint], True)
     hint = _PYTHON_TYPES.get(hint, hint) if isinstance(hint, type | GenericAlias) else hint
     for kind in getattr(hint, "__metadata__", ()):
         if isinstance(kind, Kind):
@@ -152,5 +189,7 @@ def _kind(function: Callable[..., Any], hints: dict[str, Any], name: str) -> Kin
     place = "its result" if name == "return" else f"its parameter `{name}`"
     raise PushError(
         f"instruction `{function.__name__}`: annotate {place} with "
-        "push.Integer, push.Float, push.Boolean, push.Number, push.Char, push.String or a list[...]"
+        "push.Integer, push.Float, push.Boolean, push.Number, push.Char, push.String, "
+        "a list[...] of numbers, Booleans or strings, push.Code, push.Exec, "
+        "or a class that push.datatype has declared"
     )

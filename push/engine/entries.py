@@ -52,6 +52,8 @@ def _entry(instruction: Instruction, own: int) -> Any:
     operands = unrolled((_peek, s, taken[index + 1 :].count(s)) for index, s in enumerate(taken))
     drops = unrolled((_drop, *need) for need in needs.items())
     pushes = unrolled((_push, stack) for stack in given)
+    if instruction.foreign and not given:
+        pushes = inline(lambda m, results: None)
     compute = _steering(instruction, own) if instruction.steers else _lifted(instruction, own)
     touches_type = TYPE in (own, *taken, *given)
     is_foreign = instruction.foreign

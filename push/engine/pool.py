@@ -18,7 +18,9 @@ from typing import Any
 import numpy as np
 
 from push.errors import PushError
-from push.language.opcodes import LITERAL, STRING, VECTOR_STRING
+from push.language.datatype_words import to_words
+from push.language.datatypes import DATATYPES
+from push.language.opcodes import DEFERRED, LITERAL, STRING, VECTOR_STRING
 from push.language.tree import Nodes
 from push.language.values import Words, pack, unpack
 
@@ -131,14 +133,21 @@ def address() -> int:
 
 def literal_for(value: Any, stack: int) -> Literal:
     """Put a string or a vector in the pool, for as long as something refers to the result."""
-    key = stack, value if stack == STRING else tuple(value)
+    if stack in DATATYPES:
+        key: Any = DATATYPES[stack], (own := to_words(value, DATATYPES[stack])).tobytes()
+        count = len(own)
+    else:
+        key = stack, value if stack == STRING else tuple(value)
+        # Even an empty value takes a place, so that no two literals have the same word.
+        count = max(1, len(value) + (sum(map(len, value)) if stack == VECTOR_STRING else 0))
     with _lock:
         literal = _by_value.get(key)
         if literal is None:
-            # Even an empty value takes a place, so that no two literals have the same word.
-            count = max(1, len(value) + (sum(map(len, value)) if stack == VECTOR_STRING else 0))
             start = _space.take(count)
-            words, items = pack([value], stack, start)
+            if stack in DATATYPES:
+                words, items = np.array([start | (count << 32)]), own
+            else:
+                words, items = pack([value], stack, start)
             _words()[start : start + len(items)] = items
             literal = Literal(int(words[0]))
             release = weakref.finalize(literal, _space.released.append, (start, start + count))
@@ -157,7 +166,7 @@ def literals_in(nodes: Nodes) -> tuple[Literal, ...]:
     if not _temporary:
         return ()
     ops = nodes["op"]
-    words = nodes["value"][(ops >= LITERAL + STRING) & (ops <= LITERAL + VECTOR_STRING)]
+    words = nodes["value"][(ops >= LITERAL + STRING) & (ops < DEFERRED)]
     return tuple(filter(None, map(_temporary.get, set(words.tolist()))))
 
 

@@ -9,6 +9,7 @@ import html
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from push.errors import PushError
 from push.language.literals import literal_text
 
 if TYPE_CHECKING:
@@ -28,7 +29,10 @@ def value_text(value: Any, stack: str, dialect: str, width: int = WIDTH) -> str:
     """Write a stack's item as its literal, cut to `width`."""
     if stack in ("code", "exec") and hasattr(value, "truncated"):
         return code_text(value, width)
-    return cut(item_text(value, stack, dialect), width)
+    try:
+        return cut(item_text(value, stack, dialect), width)
+    except PushError:  # It is of a user's type, and has no literal.
+        return cut(repr(value), width)
 
 
 def item_text(value: Any, stack: str, dialect: str) -> str:

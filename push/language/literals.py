@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from push.language.char import Char
+from push.language.datatypes import datatype_named, datatype_of
 
 STRING = r'"(?:[^"\\]++|\\[\s\S])*+"'
 CHAR = r'\\[\s\S][^\s();"\[\]\\,]*+'
@@ -56,6 +57,10 @@ def read_literal(text: str) -> Any:
         return Char(_char(text[1:]))
     if text.startswith("["):
         return _vector(text)
+    if "<" in text and datatype_named(text.partition("<")[0]):
+        from push.language.datatype_text import read_value
+
+        return read_value(text)
     return {"true": True, "false": False}.get(text, read_number(text))
 
 
@@ -87,6 +92,10 @@ def _vector(text: str) -> list[Any]:
 
 def literal_text(value: Any) -> str:
     """Write a value as text that `read_literal` reads back, with no control characters."""
+    if datatype_of(value):
+        from push.language.datatype_text import value_text
+
+        return value_text(value)
     if isinstance(value, Char):
         return "\\" + CHAR_NAMES.get(value, value if value.isprintable() else _code(value))
     if isinstance(value, str):

@@ -3,15 +3,18 @@
 import re
 
 from push.errors import unknown
+from push.language.datatypes import DATATYPES
 from push.language.opcodes import DATA, PRINTED, STACK_NAMES, TYPE_BITS, output_stack, register
 
-_REGISTER = re.compile(f"output_({'|'.join(STACK_NAMES[s] for s in DATA)})([1-9][0-9]?)")
+_NUMBER = re.compile("([1-9][0-9]?)")
 
 
 def register_named(name: str) -> int | None:
     """Return the register that has a name such as `output_integer1`, or None."""
-    match = _REGISTER.fullmatch(name)
-    return register(STACK_NAMES.index(match[1]), int(match[2])) if match else None
+    for stack in (*DATA, *DATATYPES) if name.startswith("output_") else ():
+        if match := _NUMBER.fullmatch(name.removeprefix(f"output_{STACK_NAMES[stack]}")):
+            return register(stack, int(match[1]))
+    return None
 
 
 def output_named(name: str) -> int:

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 from push.errors import PushError
 from push.language.char import Char
+from push.language.datatype_words import check_fields, from_words, to_words
+from push.language.datatypes import DATATYPES, datatype_of
 from push.language.opcodes import (
     BOOLEAN,
     CHAR,
@@ -37,6 +39,8 @@ _TEXT = "utf-32-le", "surrogatepass"
 
 def stack_of(value: Any) -> int | None:
     """Return the stack for a Python or NumPy value, or None. An empty list holds integers."""
+    if datatype := datatype_of(value):
+        return datatype.stack
     if isinstance(value, bool | np.bool_):
         return BOOLEAN
     if isinstance(value, int | np.integer):
@@ -72,7 +76,9 @@ def common_stack(values: Sequence[Any]) -> int | None:
 
 
 def is_vector(value: Any) -> bool:
-    """Tell whether the value is a list, a tuple or an array."""
+    """Tell whether the value is a list, a tuple or an array, and not of a user's type."""
+    if datatype_of(value):
+        return False
     return isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim > 0)
 
 
@@ -82,8 +88,11 @@ def check_value(value: Any, place: str, wanted: int | None = None) -> int:
     if stack is None:
         raise PushError(
             f"{place} is {value!r:.60}; it must be an integer, a float or a Boolean or, for "
-            "Clojush, a push.Char, a string, or a list of numbers, of Booleans or of strings"
+            "Clojush, a push.Char, a string, or a list of numbers, of Booleans or of strings, "
+            "or its class must be declared with push.datatype"
         )
+    if stack in DATATYPES:
+        check_fields(value, DATATYPES[stack], place)
     for item in value if stack in VECTORS else [value]:
         if isinstance(item, int | np.integer) and not -(2**63) <= int(item) < 2**63:
             raise PushError(f"{place} does not fit in 64 bits")
@@ -102,6 +111,11 @@ def check_value(value: Any, place: str, wanted: int | None = None) -> int:
 
 def pack(values: Any, stack: int, offset: int = 0) -> tuple[Words, Words]:
     """Return a word for each checked value, and the items that they expect at `offset`."""
+    if stack in DATATYPES:
+        runs = [to_words(value, DATATYPES[stack]) for value in values]
+        sizes = np.fromiter(map(len, runs), np.int64, len(runs))
+        joined = np.concatenate([np.zeros(0, np.int64), *runs])
+        return (offset + np.cumsum(sizes) - sizes) | (sizes << 32), joined
     if stack not in ELEMENTS:
         return _scalar_words(values, stack), np.zeros(0, np.int64)
     lengths = np.fromiter(map(len, values), np.int64, len(values))
@@ -121,6 +135,10 @@ def _scalar_words(values: Sequence[Any], stack: int) -> Words:
 
 def unpack(words: Words, stack: int, items: Words) -> list[Any]:
     """Undo `pack`. Equal words give one object, so copies on a stack take no room."""
+    if stack in DATATYPES:
+        runs = {word: items[word & START :][: word >> 32] for word in words.tolist()}
+        made = {word: from_words(run, DATATYPES[stack]) for word, run in runs.items()}
+        return [made[word] for word in words.tolist()]
     if stack == CHAR:
         return list(map(Char, _text(words)))
     if stack not in ELEMENTS:

@@ -78,13 +78,20 @@ def _call_back(key: str, arguments: tuple[Any, ...]) -> Any:
     return _callbacks[key](*arguments)
 
 
-def compile_checked(function: Any, arguments: Sequence[Any]) -> tuple[Any, Any] | None:
-    """Compile a function for these types. Return it and its result's type, or None on failure."""
+def compile_checked(
+    function: Any, arguments: Sequence[Any], quiet: bool = False
+) -> tuple[Any, Any] | None:
+    """Compile a function for these types. Return it and its result's type, or None on failure.
+
+    A failure gives a warning, unless it is to be `quiet`.
+    """
     function = getattr(function, "py_func", function)
     try:
         fast = _Checked(function, error_model="python", _nrt=True, boundscheck=True)
         return fast, types.unliteral(fast.unit(tuple(arguments)).result)
     except Exception as error:  # Numba raises many kinds of error when it cannot compile.
+        if quiet:
+            return None
         cause = next((line for line in str(error).splitlines()[1:] if line.strip()), str(error))
         name = getattr(function, "__name__", function)
         warnings.warn(

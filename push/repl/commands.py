@@ -15,6 +15,7 @@ from push.dialects.clojure import is_propeller
 from push.dialects.inputs import as_declared, read_input, read_items
 from push.dialects.parsing import parse
 from push.errors import PushError, unknown
+from push.language.datatypes import DATATYPES
 from push.language.display import cut, item_text, visible
 from push.language.options import OPTION_NAMES, Options
 from push.plumbing.importing import import_module
@@ -239,7 +240,8 @@ def _path(text: str) -> str:
 
 def _import(session: Session, text: str, console: Console) -> Session:
     name = Path(_path(text)).stem if _path(text).endswith(".py") else text
-    if any(each.function.__module__ == name for each in users_instructions().values()):
+    modules = [each.function.__module__ for each in users_instructions().values()]
+    if name in modules or any(each.origin.startswith(f"{name}:") for each in DATATYPES.values()):
         sys.modules.pop(name, None)  # An edited file must be read again.
     import_module(_path(text))
     names = dict.fromkeys(each.name for each in users_instructions().values())

@@ -46,7 +46,9 @@ def save(path: str, session: Session) -> None:
             lines.append(f"{stack}: {' '.join(texts)}")
     lines += [f"bound {table} {name}: {value}" for (name, table), value in state.bindings.items()]
     lines += [f"{name}: {item_text(v, name, state.dialect)}" for name, v in state.outputs.items()]
-    header = header_for("session", state.dialect, code, session.options, extras)
+    values = [*state.inputs, *state.outputs.values()]
+    values += [items[0] for items in state.stacks.values() if items]
+    header = header_for("session", state.dialect, code, session.options, extras, values)
     write_saved_file(path, "session", str(header) + "".join(f"{line}\n" for line in lines))
 
 
@@ -102,6 +104,6 @@ def _values(items: tuple[Program, ...], stack: str) -> list[Any]:
     if stack in ("code", "exec"):
         return list(items)
     values = [value_on(STACK_NAMES.index(stack), item) for item in items]
-    if None in values:
+    if any(value is None for value in values):
         raise PushError(f"every item here must be a literal of type {stack.upper()}")
     return values

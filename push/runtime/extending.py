@@ -1,6 +1,7 @@
 """This module adds users' own instructions to the dialects."""
 
 import dataclasses
+import inspect
 import re
 from collections.abc import Callable
 from typing import Any, overload
@@ -11,7 +12,7 @@ from push.dialects.vocabulary import on
 from push.engine import declaration
 from push.engine.declaration import OWN, Instruction
 from push.errors import PushError
-from push.language.opcodes import LITERAL, NAME, NUMBERS, STACK_NAMES
+from push.language.opcodes import CODE, EXEC, INTEGER, LITERAL, NAME, NUMBERS, STACK_NAMES
 
 Function = Callable[..., Any]
 
@@ -34,7 +35,8 @@ def instruction(
 
     The annotations are its stack effect, deepest operand first. It is a no-op for a case where
     `when`, given the same operands, is false. With `python`, Numba does not try to compile it.
-    Its results must depend on its operands alone. Declaring a name again replaces it.
+    Its results must depend on its arguments alone, among which `push.Random` and NumPy's
+    `Generator` draw from the run's seed. Declaring a name again replaces it.
     """
     if function is None:
         return lambda function: _add(function, name, when, python)
@@ -44,7 +46,11 @@ def instruction(
 def users_instructions() -> dict[str, Instruction]:
     """Return the instructions that users have declared so far, by their spellings."""
     words = (word for dialect in DIALECTS.values() for word in dialect.words.values())
-    return {word.spelling: word.variant(0)[0] for word in words if word.foreign}
+    return {
+        word.spelling: word.variant(0)[0]
+        for word in words
+        if word.foreign and not word.comes_with_type
+    }
 
 
 def _add(function: Function, name: str | None, when: Function | None, python: bool) -> Instruction:
@@ -53,9 +59,16 @@ def _add(function: Function, name: str | None, when: Function | None, python: bo
     declared = declaration.instruction(function, when=when, python=python, foreign=True)
     declared = dataclasses.replace(declared, spelling=fold(name or function.__name__))
     kinds = [*declared.operands.values(), *declared.results]
-    if declared.steers or not declared.results or not all(kind.is_value for kind in kinds):
+    if not all(kind.is_value or kind.stack in (CODE, EXEC) for kind in kinds):
         raise PushError(f"instruction `{declared.name}` must take and return plain values")
-    stacks = NUMBERS if any(kind.stack == OWN for kind in kinds) else (declared.results[0].stack,)
+    for parameter in inspect.signature(function).parameters.values():
+        if parameter.kind not in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD):
+            raise PushError(
+                f"instruction `{declared.name}`: its parameter `{parameter.name}` must be one "
+                "that takes a single value by position"
+            )
+    own = next((kind.stack for kind in (*declared.results, *kinds)), INTEGER)
+    stacks = NUMBERS if any(kind.stack == OWN for kind in kinds) else (own,)
     additions = []
     for dialect in DIALECTS.values():
         if not {kind.on(stacks[0]) for kind in kinds}.issubset(dialect.stacks):

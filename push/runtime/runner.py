@@ -1,15 +1,17 @@
 """This module sets a machine up, and serves it from Python whenever its kernel pauses."""
 
 import threading
+import weakref
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from push.dialects import Dialect, vocabulary
 from push.dialects.atoms import enabled_atoms
+from push.dialects.parsing import as_program
 from push.engine.answers import REQUEST, Answers, write_answers
 from push.engine.cases import Cases
 from push.engine.collector import collect
@@ -30,8 +32,10 @@ from push.engine.layout import (
 from push.engine.loop import CASES, end_group, run_jobs
 from push.engine.memory import Memory
 from push.errors import PushError
+from push.language.datatypes import DATATYPES
 from push.language.opcodes import OPCODES, STACK_NAMES
 from push.language.options import Options
+from push.language.program import Program
 from push.language.state import State
 from push.language.tree import Nodes
 from push.native.compiler import address_of
@@ -74,6 +78,9 @@ class Runner:
                     "or the dialect must be clojush"
                 )
         dialect.prepare(m)
+        m["datatypes"] = bool(DATATYPES)
+        memory.read_code = partial(_read_code, weakref.proxy(memory), dialect)
+        memory.code_nodes = partial(_code_nodes, dialect)
         if options.arithmetic:
             m["negligible_float"] = 0
         m["protections"] = 0
@@ -159,6 +166,14 @@ class Runner:
                 self.skip_cycles()
             if self.stop and self.stop.is_set():
                 raise Cancelled
+
+
+def _read_code(memory: Memory, dialect: Dialect, root: int) -> Program:
+    return StateReader(memory, dialect, int(memory.m["lane"])).program(root)
+
+
+def _code_nodes(dialect: Dialect, code: Program | str) -> Nodes:
+    return as_program(code, dialect.name).nodes
 
 
 @cache

@@ -13,7 +13,7 @@ from push.dialects.parsing import as_program
 from push.engine.cases import DTYPES, Cases, lay_out
 from push.engine.layout import LIMIT_NAMES, NO_ANSWER
 from push.errors import PushError, whole_number
-from push.language.opcodes import DATA, SEQUENCES, STACK_NAMES, output_stack
+from push.language.opcodes import STACK_NAMES, has_items, is_data, output_stack
 from push.language.options import Options
 from push.language.outputs import output_named
 from push.language.program import Program, borrow_nodes
@@ -96,7 +96,7 @@ def run_cases(
     Options.of(**options)  # checked even if there are no programs
     place, seed, rows = output_named(output), seed_or_drawn(seed), _rows(cases)
     wanted = range(len(LIMIT_NAMES) if return_limits else 0)
-    if output_stack(place) in DATA:
+    if is_data(output_stack(place)):
         with Workers(workers) as pool:
             tables = _data_tables(parsed, rows, place, wanted, options, seed, pool)
     else:
@@ -205,12 +205,12 @@ def _answer(
 ) -> tuple[NDArray[Any], Answers]:
     """Run programs of one dialect on the cases, and return their values and their `Answers`."""
     answers = Answers.empty(output, len(roots), cases)
-    objects = np.empty(answers.words.size if answers.stack in SEQUENCES else 0, object)
+    objects = np.empty(answers.words.size if has_items(answers.stack) else 0, object)
 
     def work(jobs: range) -> None:
         with borrowed(pool.stop) as runner:
             runner.load(cases, dialect_named(dialect), options, seed)
-            if answers.stack not in SEQUENCES:
+            if not has_items(answers.stack):
                 runner.answer(nodes, roots, jobs, answers)
                 return
             own = dataclasses.replace(answers)  # each worker needs its own items

@@ -14,12 +14,12 @@ from push.engine import groups, pool
 from push.engine.layout import DEPTH, LIMIT_NAMES, LINE, MOST_LIVE, QUOTING
 from push.engine.memory import CAPACITIES, EXEC_CAPACITY, Memory
 from push.errors import PushError, unknown
+from push.language.datatypes import DATATYPES
 from push.language.opcodes import (
     BOOLEAN,
     BOUND,
     CODE,
     CONVERT,
-    DATA,
     DECLARED,
     DEFERRED,
     EXEC,
@@ -30,12 +30,14 @@ from push.language.opcodes import (
     OPCODES,
     OUTPUTS,
     PRINTED,
-    SEQUENCES,
     STACK_NAMES,
+    STACKS,
     STRING,
     TYPE,
     TYPE_BITS,
     TYPES,
+    has_items,
+    is_data,
     output_stack,
 )
 from push.language.outputs import output_name, register_named
@@ -53,7 +55,7 @@ class StateImage:
         self._dialect, self._top = dialect, offset
         self._parts: list[NDArray[np.int64]] = []
         self._roots: dict[int, tuple[Program, int]] = {}
-        stacks: list[list[int]] = [[] for _ in range(DECLARED)]
+        stacks: list[list[int]] = [[] for _ in range(STACKS if DATATYPES else DECLARED)]
         stacks[EXEC] = self._handles(EXEC, state.pending)
         for name, values in state.stacks.items():
             if name not in STACK_NAMES:
@@ -90,10 +92,10 @@ class StateImage:
         return self._top - len(words)
 
     def _handles(self, stack: int, values: Any) -> list[int]:
-        if stack not in DATA or not len(values):
+        if not is_data(stack) or not len(values):
             return [self._handle(stack, value) for value in values]
         values, places = list(values), np.arange(len(values))
-        if stack in SEQUENCES:  # copies on a stack are one object, and must stay as small
+        if has_items(stack):  # copies on a stack are one object, and must stay as small
             ids = list(map(id, values))
             _, firsts, places = np.unique(ids, return_index=True, return_inverse=True)
             values = [values[first] for first in firsts.tolist()]
@@ -143,7 +145,7 @@ class StateReader:
         m, memory, dialect = self._memory.m, self._memory, self._dialect
         marks = m["marks"].tolist()
         hit = {name for limit, name in enumerate(LIMIT_NAMES) if (marks[limit] >> self._lane) & 1}
-        code = [self._program(root) for root in memory.stack(CODE).tolist()]
+        code = [self.program(root) for root in memory.stack(CODE).tolist()]
         pending = self._pending(hit)
         ready = {CODE: code, EXEC: pending}
         stacks = {
@@ -152,7 +154,7 @@ class StateReader:
         }
         keys, roots = memory.stack(KEYS).tolist(), memory.stack(BOUND).tolist()
         bindings = {
-            (self._name(key >> TYPE_BITS), STACK_NAMES[key % 2**TYPE_BITS]): self._program(root)
+            (self._name(key >> TYPE_BITS), STACK_NAMES[key % 2**TYPE_BITS]): self.program(root)
             for key, root in zip(keys, roots, strict=True)
         }
         outputs = {
@@ -193,7 +195,8 @@ class StateReader:
         words = (handles >> self._lane) & 1 if stack == BOOLEAN else self._words(handles)
         return unpack(words, stack, self._memory.words)
 
-    def _program(self, root: int) -> Program:
+    def program(self, root: int) -> Program:
+        """Return the code whose root is at this node of the heap."""
         if root not in self._programs:
             memory = self._memory
             stop = root + int(memory.nodes[root]["size"])
@@ -240,7 +243,7 @@ class StateReader:
             if run not in items:
                 at, items[run] = run & START, []
                 while at < (run >> 32):
-                    items[run].append(self._program(at))
+                    items[run].append(self.program(at))
                     at += items[run][-1].size
             pending += items[run]
             if len(pending) > EXEC_CAPACITY:

@@ -19,6 +19,8 @@ import numpy as np
 from push.dialects import Dialect, dialect_named
 from push.dialects.dialect import fold
 from push.errors import PushError
+from push.language.datatypes import DATATYPES, datatype_named, datatype_of
+from push.language.opcodes import LITERAL, OUTPUT
 from push.language.options import Options
 from push.language.program import Program, borrow_nodes
 from push.plumbing.files import read_text, write_text
@@ -28,6 +30,7 @@ from push.saving.comment_header import find_header, kind_of, write_header
 VERSION = 1
 
 _VERSIONS = {"push program": [VERSION], "push session": [VERSION]}
+_TYPE = "type "  # In `needs`, this comes before the name of a user's type.
 _RESERVED_FIELDS = ("dialect", "options", "needs")
 
 
@@ -56,8 +59,9 @@ def header_for(
     code: Iterable[Program],
     options: Mapping[str, Any],
     extras: Mapping[str, Any],
+    values: Iterable[Any] = (),
 ) -> Header:
-    """Make the header of a file that holds `code`. An option that is None is left out."""
+    """Make the header of a file of `code` and `values`. An option that is None is left out."""
     for name, given in (("options", options), ("extras", extras)):
         if not isinstance(given, Mapping):
             raise PushError(f"{name} must be a dict, not {given!r:.60}")
@@ -65,10 +69,20 @@ def header_for(
     chosen = {name: getattr(checked, name) for name in options if options[name] is not None}
     opcodes = set(np.unique(borrow_nodes(code)["op"]).tolist())
     enabled = set(map(fold, checked.instructions or ()))
-    needs = {
-        spelling: reference_to(next(iter(word.variants.values())).function)
+    words = [
+        word
         for spelling, word in dialect_named(dialect).words.items()
         if word.foreign and (word.opcode in opcodes or spelling in enabled)
+    ]
+    datatypes = [
+        *(each for word in words for each in word.datatypes),
+        *(each for stack, each in DATATYPES.items() if {LITERAL + stack, OUTPUT + stack} & opcodes),
+        *filter(None, map(datatype_of, values)),
+    ]
+    needs = {f"{_TYPE}{each.name}": each.origin for each in datatypes} | {
+        word.spelling: reference_to(word.variant(0)[0].function)
+        for word in words
+        if not word.comes_with_type
     }
     return Header(kind, dialect, chosen, needs, dict(extras))
 
@@ -126,9 +140,12 @@ def _check_declared(needs: dict[str, Any], dialect: Dialect) -> None:
     """Opening a file runs no code, so the user must have imported what it needs."""
     for spelling, reference in needs.items():
         word = dialect.words.get(fold(spelling))
-        if word is None or not word.foreign:
+        name = spelling.removeprefix(_TYPE)
+        is_type = name != spelling
+        if not (datatype_named(name) if is_type else word and word.foreign):
             module = ascii(str(reference).rpartition(":")[0])[1:-1]
             raise PushError(
-                f"it needs the instruction {spelling!r} from the module {module}. If you trust "
-                f"that module, give `--import {module}` (or its file's path), or import it first"
+                f"it needs the {'type' if is_type else 'instruction'} {name!r} from the module "
+                f"{module}. If you trust that module, "
+                f"give `--import {module}` (or its file's path), or import it first"
             )

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from push.engine.layout import LANES, MARKS, NO_ANSWER
 from push.engine.scalars import DECODERS
+from push.language.datatypes import DATATYPES, Datatype
 from push.language.opcodes import BOOLEAN, FLOAT, INTEGER, SEQUENCES, VECTOR_FLOAT
 from push.language.values import pack, unpack
 from push.native import inline, kernel, pointer
@@ -45,13 +46,28 @@ class OutputErrors:
         self._tolerances = _tolerances(problem, target, self._words, target.stack == FLOAT)
         are_floats = target.stack == VECTOR_FLOAT
         self._item_tolerances = _tolerances(problem, target, self._items, are_floats)
-        error = target.error if callable(target.error) else error_name(target.error, target.stack)
+        datatype = DATATYPES.get(target.stack)
+        is_record = bool(datatype and datatype.fields)
+        if datatype:
+            from pushgp.evaluation.datatype_errors import error_for, field_tolerances
+
+            error = error_for(target.error, datatype)
+            if is_record:
+                self._item_tolerances = field_tolerances(datatype, self._items, problem.tolerance)
+        elif callable(target.error):
+            error = target.error
+        else:
+            error = error_name(target.error, target.stack)
+        self._error = error
         error = _ANSWER if copies_answers else error
-        self.in_python = callable(error) and target.stack not in (INTEGER, FLOAT, BOOLEAN)
-        self._kernel = None if self.in_python else _scorer(error, target.stack)
+        self.in_python = callable(error) and not (
+            is_record or target.stack in (INTEGER, FLOAT, BOOLEAN)
+        )
+        self._kernel = None if self.in_python else _scorer(error, target.stack, datatype)
         largest = 1000 * problem.largest_output
         usual = max(PENALTY, largest * largest if error in ("squared", _ANSWER) else largest)
         counts_wrong = error == "zero-one" or (target.stack == BOOLEAN and not callable(error))
+        counts_wrong |= bool(datatype) and not is_record and not callable(target.error)
         self.penalty = float(problem.penalty or (1 if counts_wrong else usual))
         self._if_missing = np.inf if copies_answers else self.penalty
         self._length_penalty = float(problem.length_penalty)
@@ -87,8 +103,8 @@ class OutputErrors:
     ) -> None:
         from pushgp.evaluation.users_errors import checked_error
 
-        assert callable(self._target.error)
-        error, stack = checked_error(self._target.error), self._target.stack
+        assert callable(self._error)
+        error, stack = checked_error(self._error), self._target.stack
         outputs, missing = unpack(wanted, stack, self._items), answers.marked(NO_ANSWER)
         errors = np.full((len(totals), len(wanted)), self.penalty)
         for row, words, absent in zip(errors, answers.words, missing, strict=False):
@@ -108,11 +124,15 @@ def _tolerances(problem: Problem, target: Target, words: Words, are_floats: bool
 
 
 @lru_cache(maxsize=32)
-def _scorer(chosen: str | Callable[..., Any], stack: int) -> Any:
+def _scorer(chosen: str | Callable[..., Any], stack: int, record: Datatype | None) -> Any:
     """The kernel that scores a batch of programs' answers with that error."""
     if chosen == _ANSWER:
         decode = DECODERS[stack]
         error: Any = inline(lambda context, answer, wanted, tolerance: 1.0 * decode(answer))
+    elif record:
+        from pushgp.evaluation.datatype_errors import record_measure
+
+        error = record_measure(chosen, record)
     else:
         error = measure(chosen, stack) if isinstance(chosen, str) else _users_measure(chosen, stack)
 

@@ -6,6 +6,7 @@ from push.dialects import dialect_named, vocabulary
 from push.dialects.atoms import Atoms
 from push.dialects.push1 import FIGURE_1
 from push.errors import PushError
+from push.language.datatypes import DATATYPES
 from push.language.opcodes import (
     BOOLEAN,
     CHAR,
@@ -60,9 +61,10 @@ def default_atoms(dialect: str, problem: Problem) -> tuple[str, ...]:
         groups = [text for stack, text in _PUSH3.items() if stack in stacks]
         groups += [text for pair, text in _PUSH3_BETWEEN.items() if set(pair) <= set(stacks)]
         return (*" ".join(groups).split(), *(f"IN{i + 1}" for i in range(problem.input_count)))
+    stacks |= {field for stack in stacks & DATATYPES.keys() for field in DATATYPES[stack].fields}
     stacks |= {INTEGER, BOOLEAN, *(ELEMENTS[stack] for stack in stacks if stack in VECTORS)}
     stacks |= {CHAR} if STRING in stacks else set()
-    constants = [text for stack in sorted(stacks) for text in _CONSTANTS[stack]]
+    constants = [text for stack in sorted(stacks) for text in _CONSTANTS.get(stack, ())]
     names = ["exec", *(STACK_NAMES[stack] for stack in stacks)]
     return gene_pool(problem, names, dict.fromkeys(constants, 1.0), dialect)
 
@@ -81,9 +83,8 @@ def gene_pool(
     outputs = [target.output for target in problem.targets]
     allowed = {*stacks, *["printed"] * (PRINTED in outputs)}
     language = dialect_named(dialect)
-    words = [
-        w for w in language.words.values() if w.stacks <= allowed and not (w.random or w.foreign)
-    ]
+    usual = (word for word in language.words.values() if word.comes_with_type or not word.foreign)
+    words = [word for word in usual if word.stacks <= allowed and not word.random]
     entries = sorted(word.spelling for word in words if word.spelling not in _FOR_PLUSH_ONLY)
     entries += [
         output_name(t.output) for t in problem.targets if t.output not in (t.stack, PRINTED)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from push.engine.cases import DTYPES
 from push.errors import PushError
+from push.language.datatypes import DATATYPES, datatype_of
 from push.language.opcodes import (
     BOOLEAN,
     CHAR,
@@ -32,7 +33,7 @@ def columns_of(table: Any, name: str, row_types: Any) -> list[Sequence[Any]]:
         table = table.to_numpy()
     if isinstance(table, np.ndarray) and (table.dtype != object or table.ndim > 1):
         return [table] if table.ndim == 1 else list(table.swapaxes(0, 1))  # type: ignore[list-item]
-    rows = [row if isinstance(row, row_types) else [row] for row in table]
+    rows = [row if isinstance(row, row_types) and not datatype_of(row) else [row] for row in table]
     for number, row in enumerate(rows):
         if len(row) != len(rows[0]):
             raise PushError(f"case {number} has {len(row)} {name}s, but case 0 has {len(rows[0])}")
@@ -49,6 +50,8 @@ def typed(values: Any, name: str, declared: int | None) -> tuple[int, NDArray[An
     stack = stack if declared is None else declared
     if stack in NUMERIC.values():
         return stack, np.array(values, DTYPES[stack])
+    if stack in DATATYPES:
+        return stack, np.fromiter(values, object, len(values))
     plain: dict[int, Any] = {
         CHAR: Char,
         STRING: str,
@@ -61,6 +64,8 @@ def _numeric_stack(values: Any) -> int | None:
     """The stack of a column of valid numbers or Booleans, found quickly."""
     if not isinstance(values, np.ndarray) or values.dtype == object:
         kinds = set(map(type, values))
+        if datatype_of(values[0]):
+            return None
         if len(kinds) > 1 or not issubclass(
             kind := kinds.pop(), int | float | np.number | np.bool_
         ):
