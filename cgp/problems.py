@@ -105,7 +105,7 @@ class Problem:
             vars(self).update(test=test, test_inputs=test.inputs, test_outputs=test.outputs)
 
     def with_test(self, cases: Iterable[Any]) -> "Problem":
-        """A copy that holds out these `(inputs, output)` pairs as its test cases."""
+        """Make a copy that holds out these `(inputs, output)` pairs as its test cases."""
         inputs, outputs = unzipped(cases, "cgp")
         return replace(self, test_inputs=inputs, test_outputs=outputs)
 
@@ -164,7 +164,7 @@ class Problem:
         )
 
     def fitted(self, tree: Tree) -> Tree:
-        """The tree as a run reports it, with only the protection that the cases need.
+        """Give the tree as a run reports it, with only the protection that the cases need.
 
         With the `scaled` error, that is put in the best line, as `a + b*tree`.
         """
@@ -178,7 +178,7 @@ class Problem:
         return tree.scaled(line.intercept, line.slope) if np.isfinite(line.error) else tree
 
     def hits(self, tree: Tree) -> int:
-        """The number of cases that the tree gets right or, for numbers, within `HIT`.
+        """Give the number of cases that the tree gets right or, for numbers, within `HIT`.
 
         If the outputs vary so little that a constant would do, `HIT` is a share of their size.
         """
@@ -197,7 +197,9 @@ class Problem:
         return as_columns(columns, len(columns[0]), self.language.boolean)
 
     def _held_out(self) -> "Problem":
-        """The test cases as a problem with the same labels, and the same idea of what is right."""
+        """Give the test cases as a problem with the same labels, and the same idea of what is
+        right.
+        """
         try:
             inputs = input_rows(self.test_inputs, self.language)
             outputs = as_rows(self.test_outputs, 1, "the outputs")

@@ -49,6 +49,7 @@ class Constraints:
 
     @cached_property
     def rules(self) -> list[Rule]:
+        """The rules of the interface file, followed by those of the other fields."""
         return [
             *self._from_text(),
             *(Rule("allow", *_slots(key), _words(value)) for key, value in _items(self.allow)),

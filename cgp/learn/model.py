@@ -68,7 +68,7 @@ class TreeModel(Model):
 
 
 def input_values(labels: Sequence[str], columns: dict[str, Any]) -> list[Any]:
-    """The numbers for each of a tree's inputs, from a table's columns by name."""
+    """Give the numbers for each of a tree's inputs, from a table's columns by name."""
     by_label = dict(zip(labels_for(columns), columns.values(), strict=True))
     values = []
     for label in labels:
@@ -81,7 +81,9 @@ def input_values(labels: Sequence[str], columns: dict[str, Any]) -> list[Any]:
 
 
 def giving(kind: str, tree: Tree) -> Tree:
-    """A numeric tree that gives that type: rounded for an integer, or above 0.5 for a Boolean."""
+    """Give a numeric tree that gives that type: rounded for an integer, or above 0.5 for a
+    Boolean.
+    """
     items: list[Item] = tree.items
     if kind == "integer":
         items = [NUMERIC["floor"], NUMERIC["add"], *items, 0.5]
@@ -91,7 +93,7 @@ def giving(kind: str, tree: Tree) -> Tree:
 
 
 def loads(text: str) -> TreeModel:
-    """The inverse of `TreeModel.files`. Nothing is imported: a user's function must be already."""
+    """Read back what `TreeModel.files` wrote. A user's function must be imported already."""
     header = find_header(text, {FORMULA_KIND: (1, VERSION)})
     fields = header.fields if header else {}
     version = header.version if header else VERSION
@@ -114,7 +116,7 @@ def loads(text: str) -> TreeModel:
 
 
 def _with_numeric_inputs(tree: Tree, types: dict[str, str]) -> Tree:
-    """The tree without text columns among its inputs: it may only test their categories."""
+    """Give the tree without text columns among its inputs: it may only test their categories."""
     inputs = [label for label in tree.language.inputs if types.get(label) != "string"]
     for item in tree.items:
         if isinstance(item, str) and item not in inputs:
@@ -126,7 +128,7 @@ def _with_numeric_inputs(tree: Tree, types: dict[str, str]) -> Tree:
 
 
 def _imported(reference: str) -> Any:
-    """The user's function of that `module:name`, if its module has been loaded."""
+    """Give the user's function of that `module:name`, if its module has been loaded."""
     module, _, name = reference.rpartition(":")
     for loaded in list(sys.modules.values()):
         function = vars(loaded).get(name) if hasattr(loaded, "__dict__") else None

@@ -151,7 +151,7 @@ def _is_constrained(run: Run) -> bool:
 
 
 def _smaller(tree: Tree, run: Run) -> list[Tree]:
-    """The tree with a node replaced by one below it, unless constraints could forbid that."""
+    """Give the tree with a node replaced by one below it, unless constraints could forbid that."""
     if _is_constrained(run):
         return []
     prefix, sizes = tree.prefix, tree.nodes["size"].tolist()
@@ -164,7 +164,7 @@ def _smaller(tree: Tree, run: Run) -> list[Tree]:
 
 
 def _merged(tree: Tree, run: Run) -> list[Tree]:
-    """The tree with one factor in place of a constant in the other: `2/x*y` gives `y/x`."""
+    """Give the tree with one factor in place of a constant in the other: `2/x*y` gives `y/x`."""
     prefix, sizes, found = tree.prefix, tree.nodes["size"].tolist(), []
     for at in (at for at, item in enumerate(prefix) if item == "mul" and not _is_constrained(run)):
         middle, end = at + 1 + sizes[at + 1], at + sizes[at]

@@ -31,7 +31,7 @@ _RATES = {"crossover_rate": 0.6, "mutation_rate": 0.35}
 
 
 def is_logic(rows: Rows) -> bool:
-    """Whether every column is Boolean. A table that trees cannot take is refused."""
+    """Tell whether every column is Boolean. A table that trees cannot take is refused."""
     if len(rows.targets) > 1:
         raise PushError(f"a tree has one target, not {len(rows.targets)}; give one --target")
     for column in (columns := [*rows.inputs, *rows.targets]):
@@ -49,19 +49,24 @@ def is_logic(rows: Rows) -> bool:
 
 
 def _has_categories(column: Column) -> bool:
-    """Whether it is text of a few recurring values. Names that are all different are not."""
+    """Tell whether it is text of a few recurring values. Names that are all different are not."""
     return is_categorical(column, min(MOST_CATEGORIES, len(column.values) - 1))
 
 
 def usual_settings(rows: Rows, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The settings that suit the table. The rates are a pair, so giving one leaves out both."""
+    """Give the settings that suit the table.
+
+    The rates are a pair, so giving one leaves out both.
+    """
     if is_logic(rows):
         return dict(_LOGIC)
     return _REGRESSION | (_RATES if all(given.get(name) is None for name in _RATES) else {})
 
 
 def input_labels(rows: Rows) -> list[str]:
-    """The inputs of a table's trees: each numeric column, and each category of a text column."""
+    """Give the inputs of a table's trees: each numeric column, and each category of a text
+    column.
+    """
     labels = []
     for label, column in zip(labels_for(c.name for c in rows.inputs), rows.inputs, strict=True):
         if column.type == "string":
@@ -72,12 +77,12 @@ def input_labels(rows: Rows) -> list[str]:
 
 
 def input_table(rows: Rows, labels: Sequence[str]) -> NDArray[np.float64]:
-    """The values of those inputs, by [input, row]."""
+    """Give the values of those inputs, by [input, row]."""
     return np.array(input_values(labels, {c.name: c.values for c in rows.inputs}), float)
 
 
 def problem_of(rows: Rows, names: Sequence[str], functions: Any, wanted: Any = None) -> Problem:
-    """The problem for some of a table's rows, given the whole table's `input_labels`.
+    """Give the problem for some of a table's rows, given the whole table's `input_labels`.
 
     `wanted` stands in for the target's values.
     """
@@ -91,7 +96,7 @@ def problem_of(rows: Rows, names: Sequence[str], functions: Any, wanted: Any = N
 
 
 def sampled_problem(examples: Examples) -> Problem:
-    """The problem for as many of the training rows as a run on the table scores."""
+    """Give the problem for as many of the training rows as a run on the table scores."""
     rows = examples.train.sample(BOOLEAN_ROWS if is_logic(examples.train) else SCORED_ROWS)
     problem = problem_of(rows, input_labels(examples.train), examples.functions)
     return replace(problem, name=examples.name)

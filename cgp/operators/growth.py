@@ -39,7 +39,7 @@ def new_scratch(tables: Tables) -> Scratch:
 
 @inline
 def _row(tables: Tables, depth: int) -> int:
-    """The row of `least` and `need` for a node at this depth."""
+    """Give the row of `least` and `need` for a node at this depth."""
     return min(tables.max_depth - depth, len(tables.least) - 1)
 
 
@@ -94,7 +94,8 @@ def _draw(
     leaf: bool,
     full: bool,
 ) -> int:
-    """An instance that fits in `spare` nodes: a terminal for a `leaf`, else a function if `full`.
+    """Give an instance that fits in `spare` nodes: a terminal for a `leaf`, else a function if
+    `full`.
 
     Failing that, any other, the shallowest first for a leaf.
     """
@@ -121,7 +122,9 @@ def _draw(
 def pick_size(
     stream: Stream, tables: Tables, scratch: Scratch, place: int, low: int, high: int
 ) -> int:
-    """One of the sizes in low..high that a tree for the place can have, or 0 if there is none."""
+    """Give one of the sizes in low..high that a tree for the place can have, or 0 if there is
+    none.
+    """
     wheel, total = pointer(scratch.wheel), 0.0
     for size in range(low, high + 1):
         total += tables.counts[ONE, place, size] > -math.inf

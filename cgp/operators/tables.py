@@ -78,7 +78,7 @@ def new_tables(sets: MutationSets, weights: Weights, settings: GrowthSettings) -
 
 @inline
 def locate(tables: Tables, nodes: Pointer, root: int, point: int) -> tuple[int, int]:
-    """The place that a node stands in, and its depth."""
+    """Give the place that a node stands in, and its depth."""
     depth, parent = 0, root
     for at in range(root, point):
         above = tree.end(nodes, at) > point
@@ -93,7 +93,9 @@ def locate(tables: Tables, nodes: Pointer, root: int, point: int) -> tuple[int, 
 
 @inline
 def spin(stream: Stream, wheel: Pointer, count: int) -> int:
-    """Roulette: an index below `count`, given the running totals of weights, the last above 0."""
+    """Draw an index below `count` by roulette, given running totals of which the last is above
+    0.
+    """
     mark, low, high = uniform(stream) * wheel[count - 1], 0, count - 1
     while high - low > _FEW:
         middle = (low + high) // 2

@@ -46,7 +46,7 @@ class Evaluator(NamedTuple):
 
 
 def as_columns(columns: Sequence[NDArray[Any]], cases: int, boolean: bool) -> NDArray[np.int64]:
-    """Columns as rows of words, aligned, and padded by repeating the last case."""
+    """Lay out columns as rows of words, aligned, and padded by repeating the last case."""
     length = -(-cases // (LANES * 64 if boolean else LANES)) * LANES
     table = _aligned(len(columns) * length).reshape(len(columns), length)
     for row, column in zip(table, columns, strict=True):
@@ -67,7 +67,7 @@ def new_evaluator(
     size: int,
     levels: int,
 ) -> Evaluator:
-    """An evaluator for trees in which op i has label `labels[i]`.
+    """Make an evaluator for trees in which op i has label `labels[i]`.
 
     A tree may have `size` nodes, and `levels` values pending at once. The columns are the inputs,
     and then, if trees are to be scored, the outputs and a numeric problem's tolerances.
@@ -175,13 +175,16 @@ def _misses(evaluator: Evaluator, nodes: Pointer, root: int) -> float:
 
 @compiled
 def _call_block(evaluator: Evaluator, nodes: Pointer, root: int, start: int, length: int) -> int:
-    """`_run_block`, compiled once for all the callers that can afford a call."""
+    """Do what `_run_block` does.
+
+    It is compiled once, for all the callers that can afford a call.
+    """
     return _run_block(evaluator, nodes, root, start, length)
 
 
 @compiled
 def _run_all(evaluator: Evaluator, nodes: Pointer, root: int) -> int:
-    """The address of the tree's whole column of answers."""
+    """Give the address of the tree's whole column of answers."""
     if evaluator.length <= BLOCK:
         return _call_block(evaluator, nodes, root, 0, evaluator.length)
     for start in range(0, evaluator.length, BLOCK):
@@ -199,7 +202,7 @@ def _case_distance(metric: int, answer: float, wanted: float, tolerance: float) 
 
 @inline
 def _share(evaluator: Evaluator, error: float) -> float:
-    """A sum of errors as the metric counts it: squares are averaged."""
+    """Give a sum of errors as the metric counts it: squares are averaged."""
     if not math.isfinite(error):
         return math.inf
     if evaluator.metric == ABSOLUTE:
@@ -229,7 +232,7 @@ def _distance(evaluator: Evaluator, nodes: Pointer, root: int) -> float:
 
 @inline
 def error(evaluator: Evaluator, nodes: Pointer, root: int) -> float:
-    """The tree's error on all the evaluator's cases."""
+    """Give the tree's error on all the evaluator's cases."""
     if evaluator.metric == MISSES:
         return _misses(evaluator, nodes, root)
     return _distance(evaluator, nodes, root)
@@ -317,6 +320,6 @@ def answer_cases(
 
 @inline
 def _bit(address: int, case: int) -> int:
-    """One case of a Boolean column."""
+    """Give one case of a Boolean column."""
     word = case >> 6
     return (words(address, word + 1)[word] >> (case & 63)) & 1

@@ -53,7 +53,7 @@ class Tree(Exportable):
 
     @classmethod
     def of(cls, prefix: Sequence[Item], language: Language) -> "Tree":
-        """The tree with these nodes, in prefix order. A function may be given by its name."""
+        """Make the tree with these nodes, in prefix order. A function may be given by its name."""
         numbers: dict[Item, int] = {f: number for number, f in enumerate(language.functions)}
         numbers |= {name: n for n, name in enumerate(language.labels[: language.constant])}
         is_label = [isinstance(item, str | Function) for item in prefix]
@@ -70,7 +70,9 @@ class Tree(Exportable):
 
     @classmethod
     def built(cls, items: Sequence[Item], inputs: Iterable[str], boolean: bool = False) -> "Tree":
-        """The tree with these `items`, in a language of those inputs and the functions it calls."""
+        """Make the tree with these `items`, in a language of those inputs and the functions it
+        calls.
+        """
         functions = tuple(dict.fromkeys(item for item in items if isinstance(item, Function)))
         constants = (0, 0) if any(isinstance(item, float) for item in items) else None
         if constants and boolean:
@@ -79,7 +81,7 @@ class Tree(Exportable):
 
     @classmethod
     def grown(cls, nodes: Nodes, labels: NDArray[np.int64], language: Language) -> "Tree":
-        """From nodes whose `op` is an instance, given each instance's label."""
+        """Make a tree from nodes whose `op` is an instance, given each instance's label."""
         labelled = nodes.copy()
         labelled["op"] = labels[nodes["op"]]
         return cls(labelled, language, nodes["op"].copy())
@@ -107,7 +109,7 @@ class Tree(Exportable):
         return _printed(self.items)
 
     def subtree(self, point: int) -> "Tree":
-        """The tree at a point. Points count depth first, with the whole tree as 0."""
+        """Give the tree at a point. Points count depth first, with the whole tree as 0."""
         if not 0 <= point < self.size:
             raise PushError(f"a tree of {self.size} nodes has no point {point}")
         part = slice(point, point + int(self.nodes["size"][point]))
@@ -115,7 +117,7 @@ class Tree(Exportable):
         return Tree(self.nodes[part].copy(), self.language, instances)
 
     def replace(self, point: int, tree: "Tree") -> "Tree":
-        """A copy with `tree` in place of the subtree at a point.
+        """Make a copy with `tree` in place of the subtree at a point.
 
         If both were grown for one problem, each node keeps its type. Constraints are not checked.
         """
@@ -137,7 +139,10 @@ class Tree(Exportable):
         return Tree(joined.nodes, language, instances)
 
     def in_language(self, language: Language) -> "Tree":
-        """The tree in a problem's labels. `sqrt(abs(x))` and `sqrt(x)` both become its `sqrt`."""
+        """Give the tree in a problem's labels.
+
+        `sqrt(abs(x))` and `sqrt(x)` both become its `sqrt`.
+        """
         functions = {function.name: function for function in language.functions}
         items: list[Item] = []
         may_hold_abs = False
@@ -164,7 +169,7 @@ class Tree(Exportable):
         return hash(self._spelling())
 
     def _spelling(self) -> tuple[Any, ...]:
-        """What two trees that print alike have in common."""
+        """Give what two trees that print alike have in common."""
         items = self.printed_items
         return tuple((i.name, i.arity) if isinstance(i, Function) else i for i in items)
 
@@ -242,7 +247,7 @@ class Tree(Exportable):
         return printed.nodes["size"].tolist(), [*map(_label, items)]
 
     def predict(self, rows: Any) -> NDArray[Any]:
-        """The answer for each row, whose columns are the language's inputs in order.
+        """Give the answer for each row, whose columns are the language's inputs in order.
 
         A data frame that has any of the inputs' names is matched by name. A row on which any part
         of the formula is undefined or overflows gets NaN.
@@ -253,7 +258,7 @@ class Tree(Exportable):
         return self.answers(as_columns(list(rows.T), len(rows), self.language.boolean), len(rows))
 
     def answers(self, columns: NDArray[np.int64], cases: int) -> NDArray[Any]:
-        """`predict`, for inputs that `as_columns` has laid out."""
+        """Give what `predict` gives, for inputs that `as_columns` has laid out."""
         language = self.language
         if any(function.body is in_simulation for function in language.functions):
             raise PushError("this tree acts in a simulation; run it with cgp.replay or cgp.score")
@@ -266,7 +271,7 @@ class Tree(Exportable):
         return found[0] != 0 if language.boolean else found[0]
 
     def scaled(self, intercept: float, slope: float) -> "Tree":
-        """The tree `intercept + slope*tree`."""
+        """Give the tree `intercept + slope*tree`."""
         line: list[Item] = [NUMERIC["add"], float(intercept), NUMERIC["mul"], float(slope)]
         return Tree.built([*line, *self.items], self.language.inputs)
 
@@ -291,7 +296,7 @@ def _printed(items: Iterable[Item]) -> list[Item]:
 
 
 def input_rows(rows: Any, language: Language) -> NDArray[Any]:
-    """A table whose columns are the language's inputs in order. See `Tree.predict`."""
+    """Give a table whose columns are the language's inputs in order. See `Tree.predict`."""
     names = column_names(rows) or []
     # A table's column `max` has the label `max_`, and a data frame may have either name.
     plain = [folded(name) for name in names]
@@ -309,13 +314,13 @@ def input_rows(rows: Any, language: Language) -> NDArray[Any]:
 
 
 def column_names(rows: Any) -> list[str] | None:
-    """The names of a data frame's columns, if they are all text."""
+    """Give the names of a data frame's columns, if they are all text."""
     names = list(getattr(rows, "columns", ()))
     return names if names and all(isinstance(name, str) for name in names) else None
 
 
 def as_rows(rows: Any, width: int | None = None, what: str = "the inputs") -> NDArray[Any]:
-    """A table of numbers or Booleans. A flat list is one column."""
+    """Give a table of numbers or Booleans. A flat list is one column."""
     try:
         table = np.asarray(rows)
         table = table if table.dtype == bool else table.astype(float, copy=False)
@@ -370,7 +375,10 @@ def parse(
 
 
 def _function(node: Any, known: dict[str, Function], text: str) -> Function:
-    """The function that a node of the parse tree calls. Only the arguments are left in the node."""
+    """Give the function that a node of the parse tree calls.
+
+    Only the arguments are left in the node.
+    """
     head = node.children.pop(1 if node.data == "infix" else 0)
     name = {"infix": SYMBOLS.get(head, ""), "negative": "neg"}.get(node.data, unquoted(head))
     if name not in known:

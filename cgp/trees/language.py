@@ -93,12 +93,14 @@ def labels_for(names: Iterable[str]) -> list[str]:
 
 
 def category_label(column: str, category: str) -> str:
-    """The label of the input that is 1 where a text column holds that category, and otherwise 0."""
+    """Give the label of the input that is 1 where a text column holds that category, and otherwise
+    0.
+    """
     return f"{quoted(column)} == {json.dumps(category, ensure_ascii=not category.isprintable())}"
 
 
 def category_of(label: str) -> tuple[str, str] | None:
-    """The column and the category that `category_label` was given, if it made this label."""
+    """Give the column and the category that `category_label` was given, if it made this label."""
     if found := _CATEGORY.fullmatch(label):
         column, category = map(unquoted, found.groups())
         if category_label(column, category) == label:
@@ -112,13 +114,13 @@ def _is_range(bounds: tuple[float, ...]) -> bool:
 
 
 def quoted(name: str) -> str:
-    """A name as formulas and constraints files spell it."""
+    """Give a name as formulas and constraints files spell it."""
     plain = name.isidentifier() and name.replace("_", "a").isalnum()
     return name if plain else json.dumps(name, ensure_ascii=not name.isprintable())
 
 
 def unquoted(spelling: str) -> str:
-    """The inverse of `quoted`."""
+    """Undo what `quoted` does."""
     try:
         return json.loads(spelling) if spelling.startswith('"') else str(spelling)
     except json.JSONDecodeError:

@@ -36,7 +36,7 @@ words, floats = viewer(np.int64), viewer(np.float64)
 
 @cache
 def kernel_address(function: Function, boolean: bool) -> int:
-    """Where the function's kernel starts, for `primitives.call`."""
+    """Give the address at which the function's kernel starts, for `primitives.call`."""
     with compiling.timed():  # a lock too: a kernel must be made once, and then kept
         return address_of(_kernel(function, boolean), FRAME)
 
@@ -114,7 +114,7 @@ def _over_columns(function: Function, body: Any, view: Any) -> Callable[[Frame],
 
 @cache
 def _bitwise(table: tuple[bool, ...], index: int) -> Any:
-    """A truth table as operations on words, by Shannon's expansion, which LLVM then simplifies."""
+    """Turn a truth table into operations on words, by Shannon's expansion. LLVM simplifies them."""
     if len(set(table)) == 1:
         word = -int(table[0])
         return inline(lambda values: word)
@@ -124,7 +124,7 @@ def _bitwise(table: tuple[bool, ...], index: int) -> Any:
 
 
 def _users(function: Function) -> Any:
-    """A user's numeric function, compiled if it can be, and otherwise called in Python."""
+    """Give a user's numeric function, compiled if it can be, and otherwise called in Python."""
     slow = callback(_guarded(function, float), types.float64, function.name)
     checked = compile_checked(function.body, [types.float64] * function.arity)
     if not checked or not isinstance(checked[1], types.Float | types.Integer | types.Boolean):
@@ -134,7 +134,7 @@ def _users(function: Function) -> Any:
 
 
 def _guarded(function: Function, kind: type) -> Callable[..., Any]:
-    """The function in Python, naming the arguments of a call that fails."""
+    """Give the function in Python, naming the arguments of a call that fails."""
 
     def call(*arguments: Any) -> Any:
         try:

@@ -27,7 +27,7 @@ _MOST_NODES = 10**6  # a protected divisor is written three times, so nested one
 
 
 def protected_for(tree: Tree, columns: NDArray[np.int64], cases: int) -> Tree:
-    """The tree with only the protection that those cases need, written out.
+    """Give the tree with only the protection that those cases need, written out.
 
     The search takes roots and logarithms of absolute values, and the `abs` stays only where a case
     is negative. A tree can also be undefined on a case, if it was scored on other cases or by
@@ -98,7 +98,10 @@ def _call(function: Function, arguments: list[Items]) -> Items:
 
 
 def _rewritten(tree: Tree, rule: Rule) -> Tree | None:
-    """The tree with the rule applied to each call, innermost first. None if it grows too large."""
+    """Give the tree with the rule applied to each call, innermost first.
+
+    None if it grows too large.
+    """
     done: list[Items] = []
     for item in reversed(tree.items):
         if isinstance(item, Function):

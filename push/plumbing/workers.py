@@ -18,7 +18,7 @@ interruption: ContextVar[threading.Event | None] = ContextVar("interruption", de
 
 
 def count_workers(workers: int | None) -> int:
-    """The number asked for or, for `None`, the cores that this process may use."""
+    """Give the number asked for or, for `None`, the cores that this process may use."""
     if workers is not None:
         return whole_number("workers", workers, 1, MAX_WORKERS)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -82,7 +82,7 @@ _current: ContextVar[Workers | None] = ContextVar("workers", default=None)
 
 
 def current_workers() -> Workers:
-    """The workers of the innermost `with` block, or else this thread alone."""
+    """Give the workers of the innermost `with` block, or else this thread alone."""
     return _current.get() or Workers(1)
 
 

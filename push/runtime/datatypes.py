@@ -157,7 +157,7 @@ def _add_words(declared: Datatype) -> None:
 
 def _equality(declared: Datatype) -> Instruction:
     def equal(a: Any, b: Any) -> bool:
-        """Whether the top two items are equal."""
+        """Tell whether the top two items are equal."""
         return same_value(a, b)
 
     operands = dict.fromkeys("ab", Kind(declared.stack, True))

@@ -145,7 +145,9 @@ class BestTracker:
 
 
 def are_own_errors(population: Population, indices: Indices) -> bool:
-    """Whether the errors that some individuals were told are those that the objective gives."""
+    """Tell whether the errors that some individuals were told are those that the objective
+    gives.
+    """
     if not population.objective.can_score:
         return False
     programs = population.program_batch[indices]

@@ -50,18 +50,18 @@ class Configuration:
     @classmethod
     @functools.cache
     def fields(cls) -> dict[str, dataclasses.Field[Any]]:
-        """Each setting's declaration, by name."""
+        """Give each setting's declaration, by name."""
         return {field.name: field for field in dataclasses.fields(cls)}
 
     @classmethod
     def headings(cls) -> dict[str, str]:
-        """The heading that each setting stands under, by name."""
+        """Give the heading that each setting stands under, by name."""
         bases = [base for base in cls.__mro__ if issubclass(base, Configuration)]
         return {name: base.heading for base in bases for name in base.fields()}
 
     @classmethod
     def named(cls, given: Mapping[str, Any]) -> dict[str, Any]:
-        """The given values by their plain names, without those that are `None`."""
+        """Give the given values by their plain names, without those that are `None`."""
         values, known = {}, cls.fields()
         for spelling, value in given.items():
             name = spelling if spelling in known else plain_name(spelling)
@@ -85,18 +85,18 @@ class Configuration:
         return cls(**values)
 
     def as_dict(self) -> dict[str, Any]:
-        """The settings that have a value, in the form that `of` takes back."""
+        """Give the settings that have a value, in the form that `of` takes back."""
         return {name: value for name in self.fields() if (value := getattr(self, name)) is not None}
 
 
 @functools.lru_cache(maxsize=1000)
 def plain_name(name: str) -> str:
-    """A setting's name, however it was cased or joined."""
+    """Give a setting's name, however it was cased or joined."""
     return name.strip().lower().replace("-", "_").replace(" ", "_")
 
 
 def read_toml(path: str | PathLike[str] | None) -> dict[str, Any]:
-    """A TOML file's settings, by their plain names. No path gives none."""
+    """Give a TOML file's settings, by their plain names. No path gives none."""
     if path is None:
         return {}
     try:
@@ -111,7 +111,7 @@ def read_toml(path: str | PathLike[str] | None) -> dict[str, Any]:
 
 
 def merged(config: str | PathLike[str] | None, keywords: Mapping[str, Any]) -> dict[str, Any]:
-    """A TOML file's settings and the keywords, which win unless they are `None`."""
+    """Give a TOML file's settings and the keywords, which win unless they are `None`."""
     given = read_toml(config)
     for name, value in keywords.items():
         given[plain_name(name)] = given.get(plain_name(name)) if value is None else value
@@ -119,7 +119,7 @@ def merged(config: str | PathLike[str] | None, keywords: Mapping[str, Any]) -> d
 
 
 def _number(value: Any) -> Any:
-    """The number that a flag's text spells, and any other value as it is."""
+    """Give the number that a flag's text spells, and any other value as it is."""
     for kind in (int, float) if isinstance(value, str) else ():
         try:
             return kind(value)

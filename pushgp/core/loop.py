@@ -196,7 +196,7 @@ class Loop(ABC):
 
     @abstractmethod
     def _is_complete(self) -> bool:
-        """Whether the problem is solved, or the last generation is past."""
+        """Tell whether the problem is solved, or the last generation is past."""
 
     def _change(self, problem: Any, changes: dict[str, Any]) -> None:
         """Carry out an `update`, whose settings are known to exist and to be free to change."""

@@ -17,18 +17,18 @@ Metric = Callable[[Population], float]
 
 
 def error_diversity(population: Population) -> float:
-    """The number of distinct rows of errors, as a share of the population."""
+    """Give the number of distinct rows of errors, as a share of the population."""
     return len(np.unique(first_equal_rows(population.errors))) / len(population)
 
 
 def program_diversity(population: Population) -> float:
-    """The number of distinct programs, as a share of the population."""
+    """Give the number of distinct programs, as a share of the population."""
     firsts = population.representation.first_equals(population.program_batch)
     return len(np.unique(firsts)) / len(population)
 
 
 def median_error(population: Population) -> float:
-    """The median of the individuals' total errors, on the cases that the generation met."""
+    """Give the median of the individuals' total errors, on the cases that the generation met."""
     return float(np.median(population.total_errors))
 
 

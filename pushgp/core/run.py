@@ -379,7 +379,9 @@ class Run(Loop):
         return errors
 
     def _is_handed_out(self, errors: Any) -> bool:
-        """Whether the errors are those that `score` gave for the asked generation, unchanged."""
+        """Tell whether the errors are those that `score` gave for the asked generation,
+        unchanged.
+        """
         if self._scored is None or errors is not self._scored[1]:
             return False
         if isinstance(errors, DeferredErrors):

@@ -15,7 +15,7 @@ Indices = NDArray[np.int64]
 
 
 def name_of(function: Any) -> str:
-    """The name by which a function, or a built-in plug-in, appears in messages and tables."""
+    """Give the name by which a function, or a built-in plug-in, appears in messages and tables."""
     if isinstance(function, str):
         return function
     function = getattr(function, "func", function)  # inside a functools.partial
@@ -40,7 +40,9 @@ def call(role: str, function: Callable[..., Any], *arguments: Any, shown: int = 
 
 
 def checked_indices(values: Any, limit: int, source: str, count: int | None = None) -> Indices:
-    """The values as indices below `limit`. There must be `count` of them, or else at least one.
+    """Give the values as indices below `limit`.
+
+    There must be `count` of them, or else at least one.
 
     `source` starts any message, as in "selection dalex gave".
     """
@@ -59,7 +61,8 @@ def checked_indices(values: Any, limit: int, source: str, count: int | None = No
 
 
 def checked_errors(values: Any, count: int, source: str) -> Errors:
-    """The values as a new table of errors by [individual, case], with infinity in place of NaN.
+    """Give the values as a new table of errors by [individual, case], with infinity in place of
+    NaN.
 
     One error for each of the `count` individuals becomes a single column.
     """

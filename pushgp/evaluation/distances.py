@@ -14,7 +14,7 @@ _PIECE = 128  # the length of the pieces in which longer sequences are compared
 
 @inline
 def absolute_error(answer: Any, wanted: Any, tolerance: float) -> float:
-    """The distance between two numbers, or 0 within the tolerance. Booleans are 0 and 1."""
+    """Give the distance between two numbers, or 0 within the tolerance. Booleans are 0 and 1."""
     if isinstance(wanted, float):
         distance = abs(answer - wanted)
     else:  # large integers can differ and still round to one float
@@ -24,7 +24,7 @@ def absolute_error(answer: Any, wanted: Any, tolerance: float) -> float:
 
 @inline
 def squared(distance: float) -> float:
-    """The square of a distance, which is 0 only if the distance is."""
+    """Give the square of a distance, which is 0 only if the distance is."""
     return max(distance * distance, min(distance, LEAST_ERROR))
 
 
@@ -38,7 +38,7 @@ def edit_distance(
     other_length: int,
     scratch: Pointer,
 ) -> int:
-    """Levenshtein's distance, or an upper bound on it if long stretches of the two differ.
+    """Give Levenshtein's distance, or an upper bound on it if long stretches of the two differ.
 
     The exact distance takes time in proportion to the product of the lengths. Past a limit, the
     distances between corresponding pieces are added up, which gives 0 only for equal sequences.
@@ -67,7 +67,7 @@ def edit_distance(
 
 @inline
 def _piece(start: int, length: int, number: int, pieces: int) -> tuple[int, int]:
-    """The start and the length of one of a sequence's nearly equal pieces."""
+    """Give the start and the length of one of a sequence's nearly equal pieces."""
     offset = length * number // pieces
     return start + offset, length * (number + 1) // pieces - offset
 
@@ -82,7 +82,7 @@ def _levenshtein(
     other_length: int,
     scratch: Pointer,
 ) -> int:
-    """The exact distance, found 64 rows of its table at a time (Myers 1999)."""
+    """Find the exact distance, 64 rows of its table at a time (Myers 1999)."""
     if not length:
         return other_length
     distance = other_length
@@ -111,7 +111,7 @@ def _levenshtein(
 
 @inline
 def _places(item: int, items: Pointer, first: int, rows: int, table: Pointer) -> int:
-    """A bit for each of the rows that holds the item."""
+    """Give a bit for each of the rows that holds the item."""
     if 0 <= item < SYMBOLS:
         return int(table[item])
     places = 0

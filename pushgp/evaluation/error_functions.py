@@ -45,7 +45,7 @@ class Context(NamedTuple):
 
 
 def error_name(name: str | None, stack: int) -> str:
-    """The name as ERRORS spells it, or the type's default. Refuses one that does not suit."""
+    """Give the name as ERRORS spells it, or the type's default. Refuse one that does not suit."""
     suitable = [error for error, stacks in ERRORS.items() if stack in stacks]
     chosen = suitable[0] if name is None else choice(*ERRORS)("error", name)
     if chosen not in suitable:
@@ -55,7 +55,7 @@ def error_name(name: str | None, stack: int) -> str:
 
 
 def measure(name: str, stack: int) -> Any:
-    """A compiled `error(context, answer, wanted, tolerance)`."""
+    """Make a compiled `error(context, answer, wanted, tolerance)`."""
     makers = {
         "absolute": _absolute,
         "vector-difference": _vector_difference,

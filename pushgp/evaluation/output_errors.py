@@ -77,11 +77,11 @@ class OutputErrors:
             self._longest = int(spans.clip(0, len(self._items)).max())
 
     def wanted(self, rows: NDArray[np.int64]) -> Wanted:
-        """What `score` compares the answers for those rows with."""
+        """Give what `score` compares the answers for those rows with."""
         return Wanted(self._words[rows], self._tolerances[rows])
 
     def scratch(self) -> Words:
-        """What one thread needs for `score`."""
+        """Give what one thread needs for `score`."""
         return np.zeros(SYMBOLS + self._longest, np.int64)
 
     def score(
@@ -117,7 +117,7 @@ class OutputErrors:
 
 
 def _tolerances(problem: Problem, target: Target, words: Words, are_floats: bool) -> Floats:
-    """How far the answer for each of those words may be off."""
+    """Give how far the answer for each of those words may be off."""
     if are_floats:
         return target.precision.tolerances(words.view(float), problem.tolerance)
     return np.full(len(words), float(problem.tolerance))
@@ -125,7 +125,7 @@ def _tolerances(problem: Problem, target: Target, words: Words, are_floats: bool
 
 @lru_cache(maxsize=32)
 def _scorer(chosen: str | Callable[..., Any], stack: int, record: Datatype | None) -> Any:
-    """The kernel that scores a batch of programs' answers with that error."""
+    """Give the kernel that scores a batch of programs' answers with that error."""
     if chosen == _ANSWER:
         decode = DECODERS[stack]
         error: Any = inline(lambda context, answer, wanted, tolerance: 1.0 * decode(answer))

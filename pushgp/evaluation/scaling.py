@@ -46,7 +46,9 @@ class Outputs(NamedTuple):
 def best_line(
     answers: Pointer, wanted: Pointer, tolerances: Pointer, count: int, outputs: Outputs
 ) -> Fit:
-    """A line that gets every case right if one is found, and otherwise that of least squares."""
+    """Give a line that gets every case right if one is found, and otherwise that of least
+    squares.
+    """
     first = answers[0]  # measuring from one case keeps the sums from cancelling
     sum_x = sum_xx = sum_xy = 0.0
     for case in range(count):
@@ -80,20 +82,20 @@ def best_line(
 
 @inline
 def varies(spread: float, mean: float) -> bool:
-    """Whether values differ by more than their own rounding, so that a line can use them."""
+    """Tell whether values differ by more than their own rounding, so that a line can use them."""
     return spread > LAST_PLACE * abs(mean)
 
 
 @inline
 def case_error(line: Fit, answer: float, wanted: float) -> float:
-    """One case's part of the line's error."""
+    """Give one case's part of the line's error."""
     if line.error == 0 or line.error == math.inf:
         return line.error
     return max(_miss(line, answer, wanted) ** 2, LEAST_ERROR)
 
 
 def fit_line(answers: Floats, wanted: Floats, tolerances: Floats) -> Fit:
-    """`best_line`, for callers in Python."""
+    """Find the line that `best_line` finds, for callers in Python."""
     return _fit_line(answers, wanted, tolerances, Outputs.of(wanted, tolerances))
 
 
@@ -145,7 +147,7 @@ def _is_exact(
 def _weighted_line(
     line: Fit, answers: Pointer, wanted: Pointer, tolerances: Pointer, count: int
 ) -> Fit:
-    """The line, corrected so that each case counts by its own tolerance.
+    """Give the line, corrected so that each case counts by its own tolerance.
 
     Least squares lets the rounding of the largest outputs swamp the smallest.
     """

@@ -19,7 +19,9 @@ from pushgp.core.user_functions import Errors, name_of
 
 
 def checked_error(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], float]:
-    """The function, saying what is wrong when it raises or gives something that is no error."""
+    """Give the function, saying what is wrong when it raises or gives something that is no
+    error.
+    """
 
     def in_python(answer: Any, wanted: Any) -> float:
         try:

@@ -72,7 +72,7 @@ class Accuracy:
 
 
 def is_categorical(column: Column, most: int = MOST_CLASSES) -> bool:
-    """Whether a few values come again and again."""
+    """Tell whether a few values come again and again."""
     if column.type not in ("integer", "boolean", "string"):
         return False
     values = column.values
@@ -81,14 +81,14 @@ def is_categorical(column: Column, most: int = MOST_CLASSES) -> bool:
 
 
 def _numbers(column: Column) -> Floats:
-    """The numbers in a column that an answer in floating point is compared with."""
+    """Give the numbers in a column that an answer in floating point is compared with."""
     if column.type == "vector_float":
         return np.concatenate(column.values)
     return column.values.astype(float) if column.type in NUMBERS else np.zeros(0)
 
 
 def _tolerances_needed(found: NDArray[Any], target: Column, precision: Precision) -> Floats:
-    """For each row: 0 if it is right, its tolerance if it is right only by that, or infinity."""
+    """Give each row 0 if it is right, its tolerance if it is right only by that, or infinity."""
     if target.type == "vector_float":
         lengths = np.array([len(vector) for vector in target.values])
         fits = np.array([np.shape(a) == (n,) for a, n in zip(found, lengths, strict=True)])
@@ -109,7 +109,7 @@ def _tolerances_needed(found: NDArray[Any], target: Column, precision: Precision
 
 
 def row_tolerances(target: Column, precision: Precision | None = None) -> Floats:
-    """How far a float may be from each number of the column, and still be right."""
+    """Give how far a float may be from each number of the column, and still be right."""
     values = target.values.astype(float)
     precision = precision or Precision.of(values)
     if target.type == "float":

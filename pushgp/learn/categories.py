@@ -58,7 +58,9 @@ def _has_labels(column: Column) -> bool:
 
 
 def _is_copied_to(column: Column, target: Column) -> bool:
-    """Whether the target always holds the text, or if it is free text, the text's first letter."""
+    """Tell whether the target always holds the text, or if it is free text, the text's first
+    letter.
+    """
     if target.type not in ("string", "vector_string"):
         return False
     length = None if _has_labels(target) else 1
@@ -67,7 +69,7 @@ def _is_copied_to(column: Column, target: Column) -> bool:
 
 
 def _is_sought_in(column: Column, other: Column) -> bool:
-    """Whether another input often holds the text, as when the task is to count a letter."""
+    """Tell whether another input often holds the text, as when the task is to count a letter."""
     if other.type not in ("string", "vector_string") or _has_labels(other):
         return False
     pairs = list(zip(column.values[:1000], other.values, strict=False))

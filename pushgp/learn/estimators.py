@@ -87,12 +87,14 @@ class Regressor(RegressorMixin, Exportable, Estimator):
     """After `fit`, `program_` is the program, and `model_` a callable that takes one row."""
 
     def fit(self, X: Any, y: Any) -> Self:  # noqa: N803
+        """Evolve a program that predicts `y` from the rows of `X`."""
         inputs, target = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
         (self.model_,) = self._evolved(inputs, [target.astype(float)])
         self.program_ = self.model_.program
         return self
 
     def predict(self, X: Any) -> Floats:  # noqa: N803
+        """Give the program's answer for each row, or the training median where it has none."""
         check_is_fitted(self, "model_")
         return self._scores(X, [self.model_])[:, 0]
 
@@ -123,6 +125,7 @@ class PushClassifier(_PushParameters, ClassifierMixin, Estimator):
     """
 
     def fit(self, X: Any, y: Any) -> Self:  # noqa: N803
+        """Evolve a program for each class, or a single one if there are two classes."""
         inputs, labels = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(labels)
         self.classes_, numbers = np.unique(labels, return_inverse=True)
@@ -140,10 +143,12 @@ class PushClassifier(_PushParameters, ClassifierMixin, Estimator):
         return expressions if len(expressions) > 1 else expressions[0]
 
     def decision_function(self, X: Any) -> Floats:  # noqa: N803
+        """Give each row's score for each class. With two classes, above 0 means the second."""
         check_is_fitted(self, "models_")
         scores = self._scores(X, self.models_)
         return scores if len(self.models_) > 1 else scores[:, 0]
 
     def predict(self, X: Any) -> NDArray[Any]:  # noqa: N803
+        """Give each row the class that scores highest."""
         scores = self.decision_function(X)
         return self.classes_[scores.argmax(axis=1) if scores.ndim > 1 else (scores > 0).astype(int)]

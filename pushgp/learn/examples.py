@@ -147,7 +147,7 @@ def split(rows: Rows) -> tuple[Rows, Rows | None]:
 
 
 def _is_truth_table(rows: Rows) -> bool:
-    """Whether every possible input is there, once: then there is nothing to generalise to."""
+    """Tell whether every possible input is there, once: then there is nothing to generalise to."""
     if rows.length != 2 ** len(rows.inputs) or any(c.type != "boolean" for c in rows.inputs):
         return False
     codes = sum(column.values << place for place, column in enumerate(rows.inputs))

@@ -32,12 +32,14 @@ class Line(NamedTuple):
 
 
 def point_cost(rows: int) -> float:
-    """The share of the squared error that one more point must save, after Schwarz's criterion."""
+    """Give the share of the squared error that one more point must save, after Schwarz's
+    criterion.
+    """
     return max(_LEAST_COST, math.log(rows) / rows / _POINTS_PER_PARAMETER)
 
 
 def standardised(terms: Floats) -> tuple[Floats, Floats, Floats]:
-    """Each row less its mean and over its spread; then those. A useless row becomes zeros."""
+    """Centre and scale each row, and also give the means and spreads. A useless row becomes 0."""
     with np.errstate(all="ignore"):
         means = terms.mean(axis=1)
         centred = terms - means[:, None]
@@ -65,11 +67,13 @@ class Fitter:
         self._weights = positive.min() / positive
 
     def merit(self, error: Floats | float, points: Floats | float) -> Floats:
-        """The merit of an inexact line with that error and that many points."""
+        """Give the merit of an inexact line with that error and that many points."""
         return np.log(np.maximum(error, self.floor)) + self.cost * points
 
     def fit(self, terms: Floats, points: Sequence[int]) -> Line:
-        """A line with few points that gets every row right, or else the one of the best merit."""
+        """Give a line with few points that gets every row right, or else the one of the best
+        merit.
+        """
         scaled, means, spreads = standardised(terms)
         # The triangle stands in for all the rows: any combination has the same length in both.
         triangle: Any = np.linalg.qr(np.vstack([scaled, self.target]).T, mode="r")
@@ -100,7 +104,9 @@ class Fitter:
             kept = np.delete(kept, merits.argmin())
 
     def errors_with(self, fixed: Floats, candidates: Floats) -> Floats:
-        """The error of the best line through the fixed terms and each one of the candidates."""
+        """Give the error of the best line through the fixed terms and each one of the
+        candidates.
+        """
         basis = np.linalg.qr(standardised(fixed)[0].T)[0]
         both = np.vstack([standardised(candidates)[0], self.target])
         both -= both @ basis @ basis.T
@@ -109,7 +115,7 @@ class Fitter:
         return np.mean((left - slopes[:, None] * news) ** 2, axis=1)
 
     def rounded(self, line: Line, terms: Floats) -> Line:
-        """The line with as few digits in each coefficient as the data allows."""
+        """Give the line with as few digits in each coefficient as the data allows."""
         if line.exact:  # it was shortened before it was checked
             return line
         allowed = max(line.error * (1 + _ROUNDING_COST), _LEAST_ERROR)
@@ -122,7 +128,9 @@ class Fitter:
 
     @np.errstate(all="ignore")
     def _exact_line(self, terms: Floats, kept: list[int], points: Sequence[int]) -> Line | None:
-        """A line that gets every row right, without the terms that it does not need for that."""
+        """Give a line that gets every row right, without the terms that it does not need for
+        that.
+        """
         slopes, misses = self._weighted_fit(terms, kept)
         if not self._are_right(misses):
             return None
@@ -153,7 +161,9 @@ class Fitter:
         return bool((abs(misses) <= self._tolerances).all())
 
     def _weighted_fit(self, terms: Floats, kept: list[int]) -> tuple[dict[int, float], Floats]:
-        """The slopes when each row counts by its own tolerance, and what they miss each row by."""
+        """Give the slopes when each row counts by its own tolerance, and what they miss each row
+        by.
+        """
         origin = self._weights.argmax()  # measuring from the tightest row keeps its digits
         columns = np.vstack([terms[kept] - terms[kept, origin, None], np.ones(len(self.target))]).T
         weighted = columns * self._weights[:, None]
@@ -173,7 +183,7 @@ class Fitter:
         weights: Floats,
         is_good: Callable[[Floats], bool],
     ) -> tuple[float, dict[int, float]]:
-        """The intercept and the slopes, each with the fewest digits that leave good misses."""
+        """Give the intercept and the slopes, each with the fewest digits that leave good misses."""
         origin = weights.argmax()
         moved = {term: terms[term] - terms[term, origin] for term in slopes}
         misses = self._wanted - self._wanted[origin]
@@ -204,5 +214,5 @@ class Fitter:
 
 
 def _spellings(value: float) -> list[float]:
-    """0, and then the value with more and more digits, up to all of them."""
+    """Give 0, and then the value with more and more digits, up to all of them."""
     return [0.0, *(float(f"{value:.{digits}g}") for digits in range(1, 18))]

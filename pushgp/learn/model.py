@@ -36,11 +36,11 @@ class Model(Exportable):
 
     @abstractmethod
     def compute(self, columns: Sequence[Any]) -> list[Answered]:
-        """The program's answers for each target, from columns as the program reads them."""
+        """Give the program's answers for each target, from columns as the program reads them."""
 
     @abstractmethod
     def files(self) -> dict[str, str]:
-        """Its text, by the name that it has in a run folder."""
+        """Give the model's text, by the name that it has in a run folder."""
 
     @abstractmethod
     def translated(self, cases: Sequence[Case]) -> Translation:
@@ -72,13 +72,13 @@ class Model(Exportable):
         return []
 
     def header(self) -> dict[str, Any]:
-        """What its saved file says about the columns."""
+        """Give what its saved file says about the columns."""
         further = {"dates": self.dates, "labels": self.labels}
         columns = {"inputs": self.inputs, "targets": self.targets}
         return columns | {key: value for key, value in further.items() if value}
 
     def answers(self, columns: Sequence[Any]) -> list[Answered]:
-        """The answers for each target, from input columns that have the right types.
+        """Give the answers for each target, from input columns that have the right types.
 
         A row with a missing value or an unknown category gets no answer.
         """
@@ -121,7 +121,7 @@ class Model(Exportable):
         return read_inputs(path, types, sheet)
 
     def __call__(self, /, *values: Any, **named: Any) -> Any:
-        """The answer, or `None` if the program gives none. Several targets give a tuple."""
+        """Give the answer, or `None` if the program gives none. Several targets give a tuple."""
         names = list(self.inputs)
         if len(values) == 1 and not named and _is_table(values[0]):
             return self.predict(values[0])
@@ -134,7 +134,7 @@ class Model(Exportable):
         return answers if len(answers) > 1 else answers[0]
 
     def predict(self, table: Any, sheet: str | None = None, type: Any = None) -> Any:
-        """A masked array of answers, or a tuple of them for several targets.
+        """Give a masked array of answers, or a tuple of them for several targets.
 
         The columns of a file, a data frame, a dict or a `Table` are matched by name. Those of an
         array or a list of rows are in the order of `inputs`. `sheet` and `type` go with a file.

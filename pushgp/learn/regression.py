@@ -49,15 +49,15 @@ class Regression(Search):
 
     @abstractmethod
     def values(self, terms: Sequence[Any], features: Floats) -> Floats:
-        """[term, row], with NaN where there is no answer."""
+        """Give the terms' values by [term, row], with NaN where there is no answer."""
 
     @abstractmethod
     def smaller(self, term: Any) -> list[Any]:
-        """Terms that lack some part of this one."""
+        """Give the terms that lack some part of this one."""
 
     @abstractmethod
     def written(self, term: Any, line: Line, bounds: Bounds | None) -> Model:
-        """A model that computes the whole prediction by itself, kept within the bounds."""
+        """Give a model that computes the whole prediction by itself, kept within the bounds."""
 
     @property
     def solved(self) -> bool:
@@ -102,7 +102,7 @@ class Regression(Search):
         return line._replace(slopes={numbers[at]: slope for at, slope in line.slopes.items()})
 
     def _pruned(self, term: Any, line: Line) -> tuple[Any, Line]:
-        """Without the parts that do not pay for their size. A few rows pick which to try."""
+        """Remove the parts that do not pay for their size. A few rows pick which to try."""
         step = 1 + self.rows.length // _PRUNING_ROWS
         features, fitter = self.features[:, ::step], Fitter(self.wanted[::step], 0.0)
         fitter.cost, fitter.floor = self.fitter.cost, self.fitter.floor
@@ -118,7 +118,7 @@ class Regression(Search):
         return term, line
 
     def _model(self, term: Any, line: Line) -> Model:
-        """The model of a line. It is clamped if it is noisy and would otherwise run wild."""
+        """Give the model of a line. It is clamped if it is noisy and would otherwise run wild."""
         line = self.fitter.rounded(line, self._terms(term, self.features))
         bounds = None
         if self.target.type != "boolean" and not line.exact and self._has_pole(term, line):
@@ -132,7 +132,7 @@ class Regression(Search):
         return model
 
     def _has_pole(self, term: Any, line: Line) -> bool:
-        """Whether the predictions run wild somewhere between the training rows."""
+        """Tell whether the predictions run wild somewhere between the training rows."""
         if EVOLVED not in line.slopes:
             return False
         rng, low, high = np.random.default_rng(0), self.wanted.min(), self.wanted.max()

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def is_table(problem: Any) -> bool:
-    """Whether it is a file's path, and not a problem, a problem's name or `module:name`."""
+    """Tell whether it is a file's path, and not a problem, a problem's name or `module:name`."""
     if not isinstance(problem, str):
         return isinstance(problem, os.PathLike)
     is_file = os.path.exists(problem) and not os.path.isdir(problem)

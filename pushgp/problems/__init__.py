@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def descriptions() -> dict[str, str]:
-    """What each built-in problem is."""
+    """Give what each built-in problem is."""
     from pushgp.problems.agents.built_in import AGENTS
     from pushgp.problems.built_in import PROBLEMS
     from pushgp.problems.psb2 import DECLARATIONS

@@ -22,7 +22,9 @@ class Catalogue:
         return added
 
     def make(self, name: str) -> tuple[str, Any] | None:
-        """The name as it is properly spelt and what its function gives, or None if it has none."""
+        """Give the name as it is properly spelt and what its function gives, or None if it has
+        none.
+        """
         for pattern, maker in self._makers.items():
             if match := re.fullmatch(pattern.replace("N", "([0-9]{1,9})"), name.strip().lower()):
                 numbers = [*map(int, match.groups())]

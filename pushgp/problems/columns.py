@@ -26,7 +26,10 @@ _WIDER = {INTEGER: FLOAT, VECTOR_INTEGER: VECTOR_FLOAT, CHAR: STRING}
 
 
 def columns_of(table: Any, name: str, row_types: Any) -> list[Sequence[Any]]:
-    """The columns of an array, a data frame or a list. Only `row_types` hold several values."""
+    """Give the columns of an array, a data frame or a list.
+
+    Only `row_types` hold several values.
+    """
     if hasattr(table, "itertuples"):
         return [column.to_numpy() for _, column in table.items()]
     if hasattr(table, "to_numpy"):
@@ -41,7 +44,7 @@ def columns_of(table: Any, name: str, row_types: Any) -> list[Sequence[Any]]:
 
 
 def typed(values: Any, name: str, declared: int | None) -> tuple[int, NDArray[Any]]:
-    """The column's stack, and its values as that type. Integers among floats are floats."""
+    """Give the column's stack, and its values as that type. Integers among floats are floats."""
     stack = _numeric_stack(values)
     if stack is None or declared not in (None, stack, _WIDER.get(stack)):
         stack = _common_stack(values) if declared is None else declared
@@ -61,7 +64,7 @@ def typed(values: Any, name: str, declared: int | None) -> tuple[int, NDArray[An
 
 
 def _numeric_stack(values: Any) -> int | None:
-    """The stack of a column of valid numbers or Booleans, found quickly."""
+    """Give the stack of a column of valid numbers or Booleans, found quickly."""
     if not isinstance(values, np.ndarray) or values.dtype == object:
         kinds = set(map(type, values))
         if datatype_of(values[0]):
@@ -79,7 +82,7 @@ def _numeric_stack(values: Any) -> int | None:
 
 
 def _common_stack(values: Any) -> int:
-    """The first value's type, or a wider one that is there. An empty vector tells nothing."""
+    """Give the first value's type, or a wider one that is there. An empty vector tells nothing."""
     told = [stack_of(value) for value in values if not is_vector(value) or len(value)]
     first = next((stack for stack in told if stack is not None), VECTOR_INTEGER)
     return _WIDER[first] if _WIDER.get(first, -1) in told else first

@@ -29,7 +29,7 @@ _DRAWS = 100  # constants that stand for a generator of strings, vectors, charac
 
 
 def problem_of(declaration: psb2.Declaration) -> Problem:
-    """The problem, with its published gene pool and limits as defaults."""
+    """Give the problem, with its published gene pool and limits as defaults."""
     problem = Problem(
         **draw_cases(declaration.name, 0),
         name=declaration.name,
@@ -49,7 +49,7 @@ def problem_of(declaration: psb2.Declaration) -> Problem:
 
 
 def draw_cases(name: str, seed: int) -> dict[str, Any]:
-    """A run's training and test cases, as fields of its problem."""
+    """Give a run's training and test cases, as fields of its problem."""
     declaration, rng = DECLARATIONS[name], np.random.default_rng(seed)
     training, test = declaration.training_inputs(rng), declaration.test_inputs(rng)
     return {
@@ -61,7 +61,9 @@ def draw_cases(name: str, seed: int) -> dict[str, Any]:
 
 
 def _tag_generators(declaration: psb2.Declaration) -> list[list[str]]:
-    """The two generators of every published pool: one tags any of its types, and one recalls."""
+    """Give the two generators of every published pool: one tags any of its types, and one
+    recalls.
+    """
     tagging = [f"tag_{name}" for name in declaration.stacks if name != "print"]
     return [
         [f"{name}_0..{name}_{psb2.TAGS - 1}" for name in names] for names in (tagging, ["tagged"])
@@ -69,7 +71,7 @@ def _tag_generators(declaration: psb2.Declaration) -> list[list[str]]:
 
 
 def _constants(declaration: psb2.Declaration) -> dict[str, float]:
-    """Atoms and their weights. Each of the declaration's entries weighs 1 in all."""
+    """Give atoms and their weights. Each of the declaration's entries weighs 1 in all."""
     weights: dict[str, float] = defaultdict(float)
     rng = np.random.default_rng(0)
     for entry in declaration.constants:

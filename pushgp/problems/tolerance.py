@@ -35,7 +35,7 @@ class Precision(NamedTuple):
 
     @classmethod
     def of(cls, values: Floats) -> "Precision":
-        """The precision of a column of finite numbers."""
+        """Make the precision of a column of finite numbers."""
         distinct = np.unique(values)
         if not distinct.any():
             return cls()
@@ -58,14 +58,16 @@ class Precision(NamedTuple):
         return cls(centre, spread, small, unit, digits, not exact)
 
     def tolerances(self, values: Floats, declared: float = 0.0) -> Floats:
-        """How far the answer for each value may be off.
+        """Give how far the answer for each value may be off.
 
         A tolerance that the user declared takes the place of the one for written digits.
         """
         return np.maximum(self.rounding(values), declared or self.written(values))
 
     def rounding(self, values: Floats) -> Floats:
-        """The error that floating-point arithmetic alone can leave in the answer for each value."""
+        """Give the error that floating-point arithmetic alone can leave in the answer for each
+        value.
+        """
         sizes = np.minimum(np.maximum(abs(values), self.small), self._spreads(values))
         allowed = _ARITHMETIC * sizes
         if self.unit:  # a digit that was written is never put down to arithmetic
@@ -73,7 +75,9 @@ class Precision(NamedTuple):
         return np.maximum(allowed, LAST_PLACE * abs(values))
 
     def written(self, values: Floats) -> Floats:
-        """Just under a unit of each value's last digit, where that may have been rounded, or 0."""
+        """Give just under a unit of each value's last digit, if that may have been rounded, or
+        0.
+        """
         if not self.may_be_rounded:
             return np.zeros(len(values))
         with np.errstate(all="ignore"):
@@ -85,7 +89,9 @@ class Precision(NamedTuple):
         return np.where(is_whole & is_fine, _ALMOST * units, 0.0)
 
     def _spreads(self, values: Floats) -> Floats:
-        """The spread as each value sees it: one far from the others is measured by its distance."""
+        """Give the spread as each value sees it: one far from the others is measured by its
+        distance.
+        """
         with np.errstate(over="ignore"):
             return np.maximum(self.spread, abs(values - self.centre))
 

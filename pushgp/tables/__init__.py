@@ -1,4 +1,4 @@
-"""Users' tables: files become `sheets` of text cells, and those a `Table` of typed columns."""
+"""This package reads users' files and spreadsheets as a `Table` of typed columns."""
 
 import lazy_loader
 

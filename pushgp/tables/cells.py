@@ -90,7 +90,9 @@ def text_columns(
 
 
 def _is_cut(pieces: list[str], wholes: list[str]) -> bool:
-    """Whether each piece's digits are in its own row's text, and mostly not in the next row's."""
+    """Tell whether each piece's digits are in its own row's text, and mostly not in the next
+    row's.
+    """
 
     def holds(piece: str, whole: str) -> bool:
         return all(digits in whole for digits in re.findall(r"\d+", piece))

@@ -32,7 +32,7 @@ _UNSETTLED = (
 
 class _Calendar(parser.parserinfo):
     def convertyear(self, year: int, century_specified: bool = False) -> int:
-        """FilePath a two-digit year as POSIX does. The library's rule depends on today's date."""
+        """Read a two-digit year as POSIX does. The library's rule depends on today's date."""
         return year if century_specified or year > 99 else year + (1900 if year > 68 else 2000)
 
 

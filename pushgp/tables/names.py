@@ -12,7 +12,7 @@ PSB_NAME = re.compile(r"(in|out)put[0-9]+").fullmatch
 
 
 def are_labels(texts: Sequence[str]) -> bool:
-    """Whether a few texts come again and again, as the labels of categories do."""
+    """Tell whether a few texts come again and again, as the labels of categories do."""
     most = min(MOST_CATEGORIES, max(2, len(texts) // 3), len(texts) - 1)
     spellings = set(texts)
     return len(spellings) <= 10 * most and len(set(map(folded, spellings))) <= most

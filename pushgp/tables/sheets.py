@@ -48,5 +48,8 @@ def matches(cells: Cells, pattern: str) -> Mask:
 
 
 def all_match(cells: Cells, pattern: str) -> bool:
-    """Whether every cell matches. Most columns that do not are ruled out by their first cells."""
+    """Tell whether every cell matches.
+
+    Most columns that do not are ruled out by their first cells.
+    """
     return all(matches(part, pattern).all() for part in (cells[:100], cells[100:]))

@@ -35,6 +35,8 @@ def _is_missing(value: Any) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """One column of a table: its name, its type, such as "float", and a value for each row."""
+
     name: str
     type: str
     values: Any = field(repr=False)  # a NumPy array of numbers or Booleans, or else a list
@@ -61,6 +63,8 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """Rows that were read from one or more files, as typed columns of inputs and of targets."""
+
     inputs: tuple[Column, ...]
     targets: tuple[Column, ...]
     sheets: tuple[Sheet, ...] = field(repr=False)  # one for each file

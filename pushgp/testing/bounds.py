@@ -22,7 +22,10 @@ Bound = Callable[..., object]  # of the child and then its parents; true when th
 
 @dataclass(frozen=True)
 class Counterexample:
-    """`operator(*parents, numpy.random.default_rng(seed))` gives this child."""
+    """Parents whose child breaks a bound on size.
+
+    Calling `operator(*parents, numpy.random.default_rng(seed))` gives that child again.
+    """
 
     parents: tuple[Any, ...]
     seed: int
@@ -43,7 +46,7 @@ def find_counterexample(
     tries: int = 100,
     seed: int = 0,
 ) -> Counterexample | None:
-    """Minimal parents whose child breaks the bound, or None if the search finds none.
+    """Find minimal parents whose child breaks the bound, or give None if there seem to be none.
 
     `bound` is a function of `(child, *parents)`, or the share of its first parent's size by which a
     child may differ. `parents` is a strategy, by default `programs()`. Each of the `examples` is

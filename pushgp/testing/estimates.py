@@ -26,10 +26,13 @@ class Estimate:
 
     @property
     def interval(self) -> tuple[float, float]:
+        """The confidence interval of `mean_change`."""
         return self.mean_change - self.margin, self.mean_change + self.margin
 
     def verdict(self, tolerance: float) -> str:
-        """Fair if the whole interval is within the tolerance, and unfair if none of it is."""
+        """Give "fair" if the whole interval is within the tolerance, and "unfair" if none of it
+        is.
+        """
         if abs(self.mean_change) + self.margin <= tolerance:
             return FAIR
         return UNFAIR if abs(self.mean_change) - self.margin > tolerance else INCONCLUSIVE

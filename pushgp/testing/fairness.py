@@ -87,7 +87,7 @@ def check_fairness(
 
 
 def _looks(max_calls: int) -> list[int]:
-    """The numbers of calls after which the test may stop: each twice the last."""
+    """Give the numbers of calls after which the test may stop: each twice the last."""
     looks = [min(FIRST_LOOK, max_calls)]
     while looks[-1] < max_calls:
         looks.append(min(2 * looks[-1], max_calls))
@@ -104,13 +104,18 @@ def _middle_size(pilot: list[Any]) -> int:
 def _batches(
     source: Parents, arity: int, calls: int, step: int, rng: Rng
 ) -> Iterator[list[list[Any]]]:
-    """Parents for so many calls: a list of first parents, and for crossover one of donors."""
+    """Draw the parents for so many calls: a list of first parents, and for crossover one of
+    donors.
+    """
     for done in range(0, calls, step):
         yield [source.draw(rng, min(step, calls - done)) for _ in range(arity)]
 
 
 def _groups(sizes: list[Sizes], middle: int) -> dict[str, NDArray[np.bool_]]:
-    """Calls by their parents alone. Growth in one group must not hide shrinking in the other."""
+    """Group calls by their parents alone.
+
+    Growth in one group must not hide shrinking in another.
+    """
     first, donor = sizes[0], sizes[-1]
     if len(sizes) == 1:
         kinds = {f"parents up to {middle}": first <= middle}
@@ -121,7 +126,9 @@ def _groups(sizes: list[Sizes], middle: int) -> dict[str, NDArray[np.bool_]]:
 
 
 def _precise(overall: Estimate, tolerance: float) -> bool:
-    """Whether the bias is measured well enough to quote, or as well as is worth waiting for."""
+    """Tell whether the bias is measured well enough to quote, or as well as is worth waiting
+    for.
+    """
     close = overall.margin <= max(2.5 * tolerance, 0.05 * abs(overall.mean_change))
     return close or overall.calls >= REFINING_CALLS
 
@@ -129,7 +136,7 @@ def _precise(overall: Estimate, tolerance: float) -> bool:
 def _marked_calls(
     subject: Subject, batch: list[list[Any]], rebuild: Rebuild, rng: Rng
 ) -> tuple[Sizes, Sizes]:
-    """The size of each subtree that was replaced, and the change."""
+    """Give the size of each subtree that was replaced, and the change."""
     rows = []
     for first, *donor in zip(*batch, strict=True):
         parent = marked(first, rebuild)

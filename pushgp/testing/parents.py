@@ -21,14 +21,17 @@ from pushgp.variation.random_programs import Entries, random_nodes
 
 @dataclass(frozen=True)
 class Parents:
-    """`draw(rng, count)` gives a list of independent parents, which `description` names."""
+    """A source of parents for a fairness check.
+
+    `draw(rng, count)` gives a list of independent parents, and `description` names them in reports.
+    """
 
     description: str
     draw: Callable[[Rng, int], list[Any]]
 
     @classmethod
     def of(cls, source: Any, description: str | None = None) -> "Parents":
-        """Parents from a function of `rng` that makes one, or from a collection of them."""
+        """Make parents from a function of `rng` that makes one, or from a collection of them."""
         if isinstance(source, Parents):
             return source
         if callable(source):
@@ -50,7 +53,7 @@ class Parents:
 
 
 def random_parents(max_size: int = 50, *, dialect: str = "push1", atoms: Entries = None) -> Parents:
-    """Fresh random code for each call, with a size that is uniform in 1..`max_size`."""
+    """Draw fresh random code for each call, with a size that is uniform from 1 to `max_size`."""
     max_size = whole_number("max_size", max_size, 1, MAX_SIZE)
 
     def draw(rng: Rng, count: int) -> list[Any]:
@@ -61,7 +64,7 @@ def random_parents(max_size: int = 50, *, dialect: str = "push1", atoms: Entries
 
 
 def random_genomes(max_size: int = 50, *, dialect: str = "push1", atoms: Entries = None) -> Parents:
-    """As `random_parents`, but each is one flat list of atoms, as a linear genome is."""
+    """Draw as `random_parents` does, but make each parent a flat list of atoms."""
     max_size = whole_number("max_size", max_size, 1, MAX_SIZE)
 
     def draw(rng: Rng, count: int) -> list[Any]:
@@ -77,7 +80,7 @@ def random_genomes(max_size: int = 50, *, dialect: str = "push1", atoms: Entries
 def evolved_parents(
     problem: Any = "sextic", *, runs: int = 4, generations: int = 25, seed: int = 0, **settings: Any
 ) -> Parents:
-    """The last generations of some runs, pooled. `settings` are those of `pushgp.evolve`."""
+    """Pool the last generations of some runs. `settings` are those of `pushgp.evolve`."""
     from pushgp.run import Run
 
     pool = []

@@ -13,7 +13,9 @@ with needs_extra("plot"):
 
 
 def plot_fairness(*reports: Report) -> Figure:
-    """A row for each report: mean changes with their intervals, and the tolerance as a band."""
+    """Plot a row for each report: mean changes with their intervals, and the tolerance as a
+    band.
+    """
     figure = Figure(figsize=(12, 2.6 * len(reports)), layout="constrained")
     for report, axes in zip(reports, figure.subplots(len(reports), 3, squeeze=False), strict=True):
         _panel(axes[0], report.groups, "", report.tolerance)

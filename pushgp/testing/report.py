@@ -8,14 +8,17 @@ from pushgp.testing.estimates import FAIR, INCONCLUSIVE, UNFAIR, Estimate
 
 
 def joint_verdict(groups: tuple[Estimate, ...], tolerance: float) -> str:
-    """Fair if every group is, and unfair if any is."""
+    """Give "fair" if every group is fair, and "unfair" if any group is unfair."""
     verdicts = {group.verdict(tolerance) for group in groups}
     return UNFAIR if UNFAIR in verdicts else INCONCLUSIVE if INCONCLUSIVE in verdicts else FAIR
 
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """Changes are the child's size minus its first parent's. `str` gives the tables."""
+    """What a fairness check found. Printing it shows its tables.
+
+    A change is the child's size minus its first parent's.
+    """
 
     operator: str
     parents: str  # which were drawn
@@ -33,11 +36,12 @@ class Report:
 
     @property
     def fair(self) -> bool:
+        """Whether the verdict is `fair`."""
         return self.verdict == FAIR
 
     @property
     def mean_change(self) -> float:
-        """Over all calls."""
+        """The mean of the child's size minus its first parent's, over all the calls."""
         return self.groups[0].mean_change
 
     @property
@@ -47,10 +51,11 @@ class Report:
 
     @property
     def calls(self) -> int:
+        """The number of times that the operator was called."""
         return self.groups[0].calls
 
     def summary(self) -> dict[str, Any]:
-        """The report as plain JSON values."""
+        """Give the report as plain JSON values."""
         names = ["operator", "verdict", "fair", *(field.name for field in fields(self))]
         plain = {name: getattr(self, name) for name in names}
         for name in ("groups", "by_parent_size", "by_subtree_size"):

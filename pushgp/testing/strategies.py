@@ -23,7 +23,7 @@ MAX_SIZE = 500  # hypothesis gives up on examples much larger than this
 def programs(
     max_size: int = 50, *, min_size: int = 1, dialect: str = "push1", atoms: Entries = None
 ) -> st.SearchStrategy[Program]:
-    """Programs of any shape and `min_size` to `max_size` points, which shrink to small flat ones.
+    """Draw programs of any shape and `min_size` to `max_size` points. They shrink to flat ones.
 
     `atoms` are entries as for `pushgp.evolve`. By default they are every instruction and every
     kind of literal in the dialect.

@@ -32,7 +32,10 @@ class Subject:
             raise PushError(f"operator {self.name} has no signature; wrap it in a def") from None
 
     def child(self, parents: Sequence[Any], rng: Rng) -> Any:
-        """The operator's child, which is of its parent's kind. Text counts as a Push program."""
+        """Give the operator's child, which is of its parent's kind.
+
+        Text counts as a Push program.
+        """
         first, before = parents[0], [*map(_contents, parents)]
         try:
             child = self._operator(*parents, rng)
@@ -58,12 +61,12 @@ class Subject:
 
 
 def size_of(individual: Any) -> int:
-    """A program's or tree's points, or a genome's length."""
+    """Give a program's or tree's points, or a genome's length."""
     return individual.size if hasattr(individual, "size") else len(individual)
 
 
 def _contents(parent: Any) -> Any:
-    """A snapshot that differs once the parent has changed."""
+    """Give a snapshot that differs once the parent has changed."""
     if isinstance(parent, Program):
         return parent.packed.tobytes()
     contents = getattr(parent, "nodes", parent)

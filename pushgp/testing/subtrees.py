@@ -28,7 +28,7 @@ def rebuild_program(program: Program, nodes: Nodes) -> Program:
 
 
 def marked(tree: Any, rebuild: Rebuild) -> Any:
-    """A tree of the same shape, in which each leaf's value tells where it stands."""
+    """Make a tree of the same shape, in which each leaf's value tells where it stands."""
     nodes = np.frombuffer(bytearray(tree.nodes.tobytes()), tree.nodes.dtype)
     (leaves,) = (nodes["size"] == 1).nonzero()
     nodes["value"][leaves] = _FIRST_MARK + leaves
@@ -36,7 +36,9 @@ def marked(tree: Any, rebuild: Rebuild) -> Any:
 
 
 def replaced_size(parent: Any, child: Any) -> int:
-    """The size of the marked parent's smallest subtree with all the lost leaves; 0 if none is."""
+    """Give the size of the marked parent's smallest subtree with all the lost leaves; 0 if none
+    is.
+    """
     sizes, kept = parent.nodes["size"].tolist(), set(child.nodes["value"].tolist())
     lost = [at for at, size in enumerate(sizes) if size == 1 and _FIRST_MARK + at not in kept]
     if not lost:
