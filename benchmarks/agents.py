@@ -65,4 +65,4 @@ def run(peers: Peers):
             problem = dataclasses.replace(CART_POLE, cases=cases, test_cases=0)
             return partial(system.evolve, problem, **BRIEF)
 
-        scaling("Cart-pole", f"{system.__name__}.evolve", "case", [1, 10, 100], balancing)
+        scaling(f"Cart-pole in {system.__name__}", "Python", [1, 10, 100], "case", balancing)

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from cgp.problems import AgentTrees
-from cgp.trees.acting import STEP, Actor, living_address, run_episodes, total_error
+from cgp.trees.acting import PROGRAM, STEP, Actor, living_address, run_episodes, total_error
 from cgp.trees.agent_labels import label_table
 from cgp.trees.formula import Tree
 from cgp.trees.functions import Function
@@ -46,7 +46,14 @@ class TreeEpisodes(AgentObjective):
 
     def _actor(self, stage: Stage, largest: int, cases: Indices) -> Actor:
         living = _living(self.simulation) if stage.kernels else 0
-        return Actor(stage.world.ctypes.data, living, self._labels, np.empty(largest, STEP), cases)
+        return Actor(
+            stage.world.ctypes.data,
+            living,
+            self._labels,
+            np.empty(largest, STEP),
+            np.empty(1, PROGRAM),
+            cases,
+        )
 
 
 @lru_cache(maxsize=16)

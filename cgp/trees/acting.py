@@ -1,7 +1,8 @@
 """Running a tree as an agent: left to right, and into only the branches that are taken.
 
-A tree is first linked into steps, each of which says where its value goes and which step follows.
-A sequence then costs nothing, and a time step needs no stack of calls.
+A tree runs as linked steps, each of which says where its value goes and which step follows. A
+sequence then costs nothing, and a time step needs no stack of calls. Much of an evolved tree never
+runs, so a subtree is linked only when it is first reached.
 """
 
 from collections.abc import Sequence
@@ -31,6 +32,7 @@ from push.native import Pointer, compiled, inline, kernel, pointer
 from push.native.compiler import address_of
 from push.native.memory import viewer
 from push.native.primitives import as_float, call
+from push.native.records import address_of_items
 from pushgp.problems.agents.compiling import Kernels, guarded_address, operand_reader, write_float
 
 # How a label runs its arguments. CALL runs them all and then an operation. SEQUENCE only runs them.
@@ -38,20 +40,30 @@ from pushgp.problems.agents.compiling import Kernels, guarded_address, operand_r
 CALL, SEQUENCE, TEST, CHOICE, CONSTANT = range(5)
 LABEL = np.dtype([("form", np.int64), ("operation", np.int64)])
 
+# There is a step for each node. A subtree's is the first that it runs.
 STEP = np.dtype(
     [
-        ("operation", np.int64),  # or one of the two below
+        ("operation", np.int64),  # or one of the three below
         ("values", np.int64),  # the address of its operands, and of its result
         ("then", np.int64),  # the address of the next step
         ("otherwise", np.int64),  # the next step of a branch whose value is not above 0
-        ("first", np.int64),  # the first step of its subtree
-        ("value", np.float64),  # a constant's
+        ("value", np.int64),  # a constant's bits, or the node of a subtree that is not yet linked
     ]
 )
-_CONSTANT, _NOTHING = -1, -2
+_CONSTANT, _NOTHING, _UNLINKED = -1, -2, -3
 _END = 0
 _STEP_BYTES = STEP.itemsize
+_NODE_BYTES = tree.NODE.itemsize
+
+# The world's `program` is the address of one of these, whose first three fields are addresses.
+PROGRAM = np.dtype(
+    [(name, np.int64) for name in ("steps", "nodes", "labels", "size", "label_count")]
+)
+
 _view_steps = viewer(STEP)
+_view_programs = viewer(PROGRAM)
+_view_labels = viewer(LABEL)
+_view_nodes = viewer(tree.NODE)
 
 
 class Actor(NamedTuple):
@@ -61,6 +73,7 @@ class Actor(NamedTuple):
     living: int  # from `living_address`, or 0 if the simulation runs in Python
     labels: NDArray[np.void]  # what each `op` does
     steps: NDArray[np.void]  # room for those of the largest tree
+    program: NDArray[np.void]  # room for one
     cases: NDArray[np.int64]
 
 
@@ -77,56 +90,92 @@ def operation_for(function: Function) -> int:
 
 
 @compiled
-def _link(actor: Actor, nodes: Pointer, root: int, bottom: int) -> int:
-    """Make a step of each node, with values from the address `bottom` up. Return the first."""
-    labels, steps = pointer(actor.labels), pointer(actor.steps)
-    base = np.int64(actor.steps.ctypes.data)
-    size = tree.size(nodes, root)
-    for at in range(size - 1, -1, -1):
-        is_first = tree.size(nodes, root + at) == 1 or labels[nodes[root + at]["op"]].form == TEST
-        steps[at].first = base + at * _STEP_BYTES if is_first else steps[at + 1].first
-    steps[0].values = bottom
-    steps[0].then = _END
-    for at in range(size):
-        node, step = nodes[root + at], steps[at]
-        label = labels[node["op"]]
-        itself = base + at * _STEP_BYTES
-        step.operation = label.operation
-        after = step.otherwise = step.then
-        if label.form == CONSTANT:
-            step.operation = _CONSTANT
-            step.value = as_float(node["value"])
-        child, end, place = at + 1, at + node["size"], step.values
-        if label.form == CHOICE:
-            step.operation = _NOTHING
-            steps[child].values = place
-            steps[child].then = itself
-            child += tree.size(nodes, root + child)
-        is_branch = label.form == TEST or label.form == CHOICE
-        if is_branch:
-            step.then = steps[child].first
-            step.otherwise = steps[child + tree.size(nodes, root + child)].first
-        while child < end:
-            sibling = child + tree.size(nodes, root + child)
-            steps[child].values = place
-            if sibling < end and not is_branch:
-                steps[child].then = steps[sibling].first
-            else:
-                steps[child].then = itself if label.form == CALL else after
-            place += 8 * (label.form == CALL)
-            child = sibling
-    return int(steps[0].first)
+def _load(actor: Actor, world: World, nodes: Pointer, root: int) -> None:
+    """Make a tree the world's program."""
+    world.program = actor.program.ctypes.data
+    program = actor.program[0]
+    program.steps = actor.steps.ctypes.data
+    program.nodes = address_of_items(nodes) + root * _NODE_BYTES
+    program.labels = actor.labels.ctypes.data
+    program.size = tree.size(nodes, root)
+    program.label_count = len(actor.labels)
+    _defer(program, 0, world.values, _END)
 
 
 @inline
-def _take_step(world: World, state: Any, step: Any) -> tuple[int, int]:
+def _defer(program: Any, node: int, values: int, then: int) -> int:
+    """Give a subtree a step that will link it, and return that step's address."""
+    step = _view_steps(program.steps, program.size)[node]
+    step.operation = _UNLINKED
+    step.value = node
+    step.values = values
+    step.then = then
+    return int(program.steps + node * _STEP_BYTES)
+
+
+@compiled
+def _link(program: Any, step: Any) -> None:
+    """Turn a subtree's step into the first that it runs, and make those that may come next."""
+    nodes = _view_nodes(program.nodes, program.size)
+    labels = _view_labels(program.labels, program.label_count)
+    at = step.value
+    while True:
+        label = labels[nodes[at]["op"]]
+        first, end = at + 1, tree.end(nodes, at)
+        if first == end:
+            step.operation = _CONSTANT if label.form == CONSTANT else label.operation
+            step.value = nodes[at]["value"]
+            step.otherwise = step.then
+            return
+        if label.form == TEST:
+            _branch(program, nodes, step, label.operation, first)
+            return
+        if label.form != SEQUENCE:
+            # The first argument takes over this step, which leaves its own free for the node.
+            own = _view_steps(program.steps, program.size)[first]
+            step.then = _defer(program, first, step.values, step.then)
+            own.operation = label.operation
+            own.otherwise = own.then
+            if label.form == CHOICE:
+                _branch(program, nodes, own, _NOTHING, tree.end(nodes, first))
+        if label.form != CHOICE:
+            _queue(program, nodes, step, at, 8 * (label.form == CALL))
+        at = first
+
+
+@inline
+def _branch(program: Any, nodes: Pointer, step: Any, operation: int, first: int) -> None:
+    """Have a step choose between the subtree at `first` and the one after it."""
+    step.operation = operation
+    step.otherwise = _defer(program, tree.end(nodes, first), step.values, step.then)
+    step.then = _defer(program, first, step.values, step.then)
+
+
+@inline
+def _queue(program: Any, nodes: Pointer, step: Any, parent: int, spacing: int) -> None:
+    """Have a node's later arguments follow a step, with their values that many bytes apart."""
+    after, place, last = step.then, step.values, step
+    argument = tree.end(nodes, parent + 1)
+    while argument < tree.end(nodes, parent):
+        place += spacing
+        last.then = _defer(program, argument, place, after)
+        last = _view_steps(program.steps, program.size)[argument]
+        argument = tree.end(nodes, argument)
+
+
+@inline
+def _take_step(world: World, state: Any, address: int) -> tuple[int, int]:
     """Take any step, with operations called by address. Return the status and the next step."""
+    step = _view_steps(address, 1)[0]
+    if step.operation == _UNLINKED:
+        _link(_view_programs(world.program, 1)[0], step)
+        return RUNNING, address
     bottom = world.values
     world.values = step.values
     if step.operation >= 0:
         perform(world, step.operation)
     elif step.operation == _CONSTANT:
-        values(world)[0] = step.value
+        values(world)[0] = as_float(step.value)
     following = step.then if values(world)[0] > 0 else step.otherwise
     world.values = bottom
     return world.status, following
@@ -136,9 +185,10 @@ def _including(number: int, body: Any, is_test: bool, other_steps: Any) -> Any:
     """Make a `_take_step` that has one more instruction compiled into it."""
 
     @inline
-    def take_step(world: World, state: Any, step: Any) -> tuple[int, int]:
+    def take_step(world: World, state: Any, address: int) -> tuple[int, int]:
+        step = _view_steps(address, 1)[0]
         if step.operation != number:
-            return other_steps(world, state, step)
+            return other_steps(world, state, address)
         operands = view_floats(step.values, MOST_OPERANDS)
         status = body(world, state, operands)
         if is_test and not operands[0]:
@@ -154,10 +204,11 @@ def _living(take_step: Any, state_of: Any) -> Any:
     @inline
     def live(world: World) -> None:
         state = state_of(world)
+        first = _view_programs(world.program, 1)[0].steps
         while True:
-            address, status = world.program, world.status
+            address, status = first, world.status
             while address != _END and status == RUNNING:
-                status, address = take_step(world, state, _view_steps(address, 1)[0])
+                status, address = take_step(world, state, address)
             world.status = status
             if not next_time_step(world, True, True):
                 return
@@ -192,7 +243,7 @@ def _episode(actor: Actor, world: World, case: int) -> float:
 def total_error(actor: Actor, nodes: Pointer, root: int) -> float:
     """Return the tree's error in all the actor's cases."""
     world: Any = view_worlds(actor.world, 1)[0]
-    world.program = _link(actor, nodes, root, world.values)
+    _load(actor, world, nodes, root)
     total = 0.0
     for index in range(len(actor.cases)):
         total += _episode(actor, world, actor.cases[index])
@@ -206,6 +257,6 @@ def run_episodes(
     """Write errors to `out[tree, case]`."""
     world: Any = view_worlds(actor.world, 1)[0]
     for number in range(len(roots)):
-        world.program = _link(actor, pointer(nodes), roots[number], world.values)
+        _load(actor, world, pointer(nodes), roots[number])
         for index in range(len(actor.cases)):
             out[number, index] = _episode(actor, world, actor.cases[index])

@@ -54,7 +54,7 @@ _INTEGER_FIELDS = (
     "snapshot",  # the address of a copy of an earlier state, in the search for a cycle
     "snapshot_step",  # the time step that it preceded, or 0 if it is of no more use
     "snapshot_actions",  # and how many actions were left then
-    "program",  # for trees, the address of the first step
+    "program",  # for trees, the address of the one that is running
     "server",  # the key in `SERVERS` of what runs operations in Python
 )
 WORLD = np.dtype([*((name, np.int64) for name in _INTEGER_FIELDS), ("penalty", np.float64)])

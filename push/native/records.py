@@ -5,9 +5,11 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
-from numba.core import errors, ir, rewrites
+from numba.core import cgutils, errors, ir, rewrites
 from numba.core.datamodel.models import NestedArrayModel, RecordModel
 from numba.extending import intrinsic, register_model
+
+from push.native.memory import _data
 
 
 class _StandIn(types.Record):
@@ -49,6 +51,16 @@ def record_viewer(record: Any) -> Any:
         return record(types.int64), generate
 
     return view
+
+
+@intrinsic
+def address_of_items(_: Any, items: Any) -> Any:
+    """Return the address that a pointer holds, so that a record can keep it."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.ptrtoint(_data(context, builder, items, values[0]), cgutils.intp_t)
+
+    return types.int64(items), generate
 
 
 @rewrites.register_rewrite("after-inference")
