@@ -50,7 +50,7 @@ class TreeEpisodes(AgentObjective):
             stage.world.ctypes.data,
             living,
             self._labels,
-            np.empty(largest, STEP),
+            np.empty(largest + 1, STEP),
             np.empty(1, PROGRAM),
             cases,
         )

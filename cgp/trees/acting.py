@@ -40,18 +40,18 @@ from pushgp.problems.agents.compiling import Kernels, guarded_address, operand_r
 CALL, SEQUENCE, TEST, CHOICE, CONSTANT = range(5)
 LABEL = np.dtype([("form", np.int64), ("operation", np.int64)])
 
-# There is a step for each node. A subtree's is the first that it runs.
+# There is a step for each node, and one for the end. A subtree's is the first that it runs.
 STEP = np.dtype(
     [
-        ("operation", np.int64),  # or one of the three below
+        ("operation", np.int64),  # or one of the four below
         ("values", np.int64),  # the address of its operands, and of its result
         ("then", np.int64),  # the address of the next step
         ("otherwise", np.int64),  # the next step of a branch whose value is not above 0
         ("value", np.int64),  # a constant's bits, or the node of a subtree that is not yet linked
     ]
 )
-_CONSTANT, _NOTHING, _UNLINKED = -1, -2, -3
-_END = 0
+_CONSTANT, _NOTHING, _UNLINKED, _END = -1, -2, -3, -4
+_RAN = -1  # in place of a status: the tree has run to its end
 _STEP_BYTES = STEP.itemsize
 _NODE_BYTES = tree.NODE.itemsize
 
@@ -99,7 +99,8 @@ def _load(actor: Actor, world: World, nodes: Pointer, root: int) -> None:
     program.labels = actor.labels.ctypes.data
     program.size = tree.size(nodes, root)
     program.label_count = len(actor.labels)
-    _defer(program, 0, world.values, _END)
+    actor.steps[program.size].operation = _END
+    _defer(program, 0, world.values, program.steps + program.size * _STEP_BYTES)
 
 
 @inline
@@ -167,6 +168,8 @@ def _queue(program: Any, nodes: Pointer, step: Any, parent: int, spacing: int) -
 def _take_step(world: World, state: Any, address: int) -> tuple[int, int]:
     """Take any step, with operations called by address. Return the status and the next step."""
     step = _view_steps(address, 1)[0]
+    if step.operation == _END:
+        return _RAN, address
     if step.operation == _UNLINKED:
         _link(_view_programs(world.program, 1)[0], step)
         return RUNNING, address
@@ -207,9 +210,9 @@ def _living(take_step: Any, state_of: Any) -> Any:
         first = _view_programs(world.program, 1)[0].steps
         while True:
             address, status = first, world.status
-            while address != _END and status == RUNNING:
+            while status == RUNNING:
                 status, address = take_step(world, state, address)
-            world.status = status
+            world.status = RUNNING if status == _RAN else status
             if not next_time_step(world, True, True):
                 return
 

@@ -48,6 +48,9 @@ class AgentObjective(Objective):
 
     def score(self, programs: Batch, cases: Indices | None, seed: int, by_case: bool) -> Scores:
         numbers = self.numbers if cases is None else self.numbers[cases]
+        firsts = programs.first_equals()  # Copies are common, and each is run only once.
+        is_first = firsts == np.arange(len(firsts))
+        programs = programs[is_first]
         errors = np.empty((len(programs), len(numbers)))
         drew = []
         # A simulation in Python holds the GIL, and need not be safe to call from two threads.
@@ -62,6 +65,7 @@ class AgentObjective(Objective):
         with workers:
             if errors.size:
                 in_parts(work, len(programs), len(numbers) * self.problem.time_steps)
+        errors = errors[(is_first.cumsum() - 1)[firsts]]
         return Scores(errors.sum(axis=1), errors, not any(drew))
 
     def replay(self, program: Batch, case: int, seed: int) -> Episode:
