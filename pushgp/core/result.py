@@ -10,6 +10,7 @@ from push.language.display import counted
 from push.pictures.curves import curve_svg
 from pushgp.core.exporting import program_html
 
+PICTURE = "picture"  # the key, among a result's extras, of an SVG of its program at work
 _SUMMARY = "seed solved generation program size train_error test_error individuals seconds".split()
 
 

@@ -1,5 +1,6 @@
 """A run folder as one HTML page that needs no other file, and runs no script."""
 
+import base64
 import dataclasses
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -8,6 +9,7 @@ from typing import Any
 
 from push.errors import PushError
 from pushgp.core.exporting import readable_form, unasked
+from pushgp.core.result import PICTURE
 from pushgp.core.validation import blaming
 from pushgp.studies import plots, tables
 from pushgp.studies.folders.exports import plan_of, program_of
@@ -105,6 +107,7 @@ def _section(outcome: Outcome, title: str, rows: Sequence[Row], read: Reader) ->
         "plots": _plots(outcome, drawn),
         "key_title": key_title,
         "key": list(zip(_names(drawn), plots.pens(drawn), strict=True)),
+        "pictures": _pictures(drawn),
         "programs": _best_programs(rows, read),
         "settings": _common_settings(rows),
     }
@@ -129,12 +132,30 @@ def _names(rows: Sequence[Row]) -> list[str]:
     return [" / ".join(str(row.labels[name]) for name in names) for row in rows]
 
 
+def _best_of(row: Row) -> Record:
+    lowest = min(row.records, key=lambda record: record.rank)
+    return min(row.successes, key=lambda record: record.summary["size"], default=lowest)
+
+
+def _pictures(rows: Sequence[Row]) -> list[tuple[str, str]]:
+    """Return a caption and an SVG in Base64 for each row whose best program is a drawn agent.
+
+    The page shows them as images, in which a browser runs no script and fetches nothing.
+    """
+    pictures = []
+    for name, best in zip(_names(rows), map(_best_of, rows), strict=True):
+        svg = best.extras.get(PICTURE) if isinstance(best.extras, dict) else None
+        if isinstance(svg, str):
+            caption = f"{name}: the best program's first case (seed {best.summary['seed']})"
+            pictures.append((caption, base64.b64encode(svg.encode(errors="replace")).decode()))
+    return pictures
+
+
 def _best_programs(rows: Sequence[Row], read: Reader) -> dict[str, tuple[str, Any]]:
     """Return each row's smallest success or, without one, its lowest error, with its form."""
     programs = {}
     for name, row in zip(_names(rows), rows, strict=True):
-        best = min(row.records, key=lambda record: record.rank)
-        best = min(row.successes, key=lambda record: record.summary["size"], default=best)
+        best = _best_of(row)
         summary = best.summary
         found = "a success" if row.successes else f"training error {_shown(summary['train_error'])}"
         programs[f"{name} (seed {summary['seed']}, {found})"] = summary["program"], read(best)

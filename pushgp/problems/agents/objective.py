@@ -9,12 +9,11 @@ import numpy as np
 from push.errors import whole_number
 from push.plumbing.workers import Workers, current_workers, in_parts
 from pushgp.core.objective import Batch, Objective, Scores
+from pushgp.core.result import PICTURE
 from pushgp.core.user_functions import Errors, Indices
 from pushgp.problems.agents.episode import Episode
 from pushgp.problems.agents.problem import AgentProblem
 from pushgp.problems.agents.simulation import Simulation, Stage
-
-PICTURE = "picture"  # the key of a result's drawing among its extras
 
 
 class AgentObjective(Objective):
