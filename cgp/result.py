@@ -32,7 +32,7 @@ class Result(core.Result):
     @property
     def tolerance(self) -> float:
         problem = self.problem
-        if problem is None or problem.language.boolean or not len(problem.outputs):
+        if problem is None or problem.language.boolean or problem.outputs is None:
             return 0.0
         return float(problem.precision.written(problem.outputs.astype(float)).max())
 
