@@ -18,6 +18,8 @@ from pushgp.problems.agents.problem import AgentProblem
 from pushgp.problems.agents.simulation import Simulation, Stage
 from pushgp.trees.forest import Forest
 
+_MOST_TIME_STEPS = 2**20  # that a tree takes between checks for Ctrl-C
+
 
 class TreeEpisodes(AgentObjective):
     """It runs batches of trees in which a node whose `op` is i has the label `labels[i]`."""
@@ -35,8 +37,14 @@ class TreeEpisodes(AgentObjective):
     def run(
         self, stage: Stage, programs: Forest, cases: Indices, seed: int, errors: Errors
     ) -> bool:
-        actor = self._actor(stage, int(programs.sizes.max()), cases)
-        run_episodes(actor, programs.nodes, programs.roots, errors)
+        count = max(1, _MOST_TIME_STEPS // self.problem.time_steps)
+        for start in range(0, len(cases), count):
+            if stage.stop and stage.stop.is_set():
+                break
+            actor = self._actor(stage, int(programs.sizes.max()), cases[start : start + count])
+            found = np.empty((len(programs), len(actor.cases)))
+            run_episodes(actor, programs.nodes, programs.roots, found)
+            errors[:, start : start + count] = found
         return False
 
     def evaluator(self, largest: int) -> Actor:
