@@ -15,6 +15,7 @@ from push.formulas.translation import Translation
 from push.language.labels import folded
 
 DATE_KINDS = ("date", "date_dmy", "date_mdy", "time", "timestamp")
+MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 
 
 def category(text: str | None, labels: list[str]) -> str | None:
@@ -25,21 +26,59 @@ def category(text: str | None, labels: list[str]) -> str | None:
     return matches[0] if len(matches) == 1 else None
 
 
+def read_time(text: str) -> datetime.timedelta:
+    """Read a time such as 14:30, 2:30 pm or -0:45:10."""
+    found = re.fullmatch(r"(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([ap]m)?", text)
+    if not found or (found[5] and int(found[2]) > 12):
+        raise ValueError(f"{text!r} is not a time")
+    sign, hours, minutes, seconds, half = found.groups("0")
+    hour = int(hours) % 12 + 12 * (half == "pm") if found[5] else int(hours)
+    span = datetime.timedelta(hours=hour, minutes=int(minutes), seconds=float(seconds))
+    return -span if sign else span
+
+
+def read_day(text: str, kind: str) -> datetime.date:
+    """Read a date such as 2024-12-31, 31/12/24 or december 31, 2024."""
+    numbers = re.findall(r"\d+", text)
+    named = [at for at, name in enumerate(MONTHS.split(), 1) if name in text]
+    if len(numbers) + len(named) != 3 or len(named) > 1:
+        raise ValueError(f"{text!r} is not a date")
+    if named:
+        numbers.insert(1, str(named[0]))
+    first, second, third = map(int, numbers)
+    if len(numbers[0]) == 4:
+        return datetime.date(first, second, third)
+    year = third if len(numbers[2]) == 4 else third + (1900 if third > 68 else 2000)
+    if named or kind == "date_dmy" or (kind == "date" and first > 12):
+        return datetime.date(year, second, first)
+    if kind == "date_mdy" or second > 12:
+        return datetime.date(year, first, second)
+    raise ValueError(f"{text!r} does not show whether the day or the month comes first")
+
+
+def read_moment(text: str, kind: str) -> datetime.timedelta:
+    """Read a date, perhaps with a time and a zone, as the span since 1970 began in UTC."""
+    clock = r"(\d+:[\d:.]+(?: ?[ap]m)?) ?(?:z|utc|([-+])(\d\d?):?(\d\d)?)?"
+    found = re.fullmatch(rf"([^:]*?)(?:(?:t|,? ){clock})?", text)
+    if not found:
+        raise ValueError(f"{text!r} is not a date")
+    day, time, sign, hours, minutes = found.groups("")
+    span = read_time(time or "0:00")
+    if span.days:
+        raise ValueError(f"{text!r} has no such time of day")
+    zone = datetime.timedelta(hours=int(hours or 0), minutes=int(minutes or 0))
+    return read_day(day, kind) - datetime.date(1970, 1, 1) + span + (zone if sign == "-" else -zone)
+
+
 def days(value: Any, kind: str, is_whole: bool) -> float | None:
     """Return a date, or its text, as days since 1970, or a time as a share of a day."""
     if value is None:
         return None
+    text = " ".join(str(value).lower().split())
     if isinstance(value, datetime.timedelta):
         span = value
-    elif kind == "time":
-        hours, minutes, seconds = map(float, [*str(value).split(":"), "0"][:3])
-        span = datetime.timedelta(hours=hours, minutes=minutes, seconds=seconds)
     else:
-        order = {"date_dmy": r"\3-\2-\1", "date_mdy": r"\3-\1-\2"}.get(kind, r"\g<0>")
-        text = re.sub(r"\b(\d)\b", r"0\1", str(value).strip())
-        text = re.sub(r"^(\d\d)[-/.](\d\d)[-/.](\d{4})", order, text)
-        moment = datetime.datetime.fromisoformat(text.replace("/", "-"))
-        span = moment.replace(tzinfo=None) - datetime.datetime(1970, 1, 1)
+        span = read_time(text) if kind == "time" else read_moment(text, kind)
     if is_whole and span % datetime.timedelta(days=1):
         raise ValueError(f"{value} has a time of day, but the program takes whole days")
     return span.days if is_whole else span / datetime.timedelta(days=1)
