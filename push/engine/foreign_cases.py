@@ -28,20 +28,18 @@ from push.engine.layout import LENGTH, LIMITED, MOST_LIVE, POINTS, UNDEFINED, Ma
 from push.engine.memory import Memory, memory_at
 from push.engine.per_case import lift_each
 from push.engine.scalars import ENCODERS, encode_estimated, encode_exact
-from push.engine.sequences import item, length
 from push.errors import InstructionError, PushError
 from push.language.datatype_words import check_fields
 from push.language.datatypes import DATATYPES
-from push.language.opcodes import BOOLEAN, CODE, EXEC, INTEGER, VECTOR_INTEGER, VECTOR_STRING
+from push.language.opcodes import BOOLEAN, CODE, EXEC, INTEGER, VECTOR_STRING
 from push.language.rng import fraction, mix, subkey
 from push.language.values import check_value, pack, stack_of, unpack
-from push.native import compiled, inline
+from push.native import inline
 from push.native.loops import unrolled
 from push.native.sequences import allocating
 from push.native.users import callback, compile_checked
 
 _CODE = (CODE, EXEC)
-_SAFE_TO_SUM = 2**40  # No vector is so long that a sum of integers up to this passes 64 bits.
 
 _keys = on_integers(INTEGER)(lambda key, case: mix(key, case))
 
@@ -98,7 +96,7 @@ def lift_cases(instruction: Instruction, taken: Sequence[int], given: Sequence[i
         found = each(m, (*wrap(m, handles), key))
         if m.reason == LIMITED + POINTS:
             mark(m, POINTS, -1)
-        return unwrap(m, found)  # type: ignore[no-any-return]
+        return unwrap(m, found)
 
     return compute
 
@@ -157,18 +155,17 @@ def _call(
     as_view: bool,
     blank: Any,
 ) -> Any:
-    function, when = (*functions, inline(lambda *arguments: True))[:2]
-    sums = any(_mentions(each.py_func.__code__, "sum") for each in functions)
-    readers = [
-        (_operand(reader(stack, as_view), sums and stack == VECTOR_INTEGER), index)
-        for index, stack in enumerate(taken)
-    ]
+    function: Any
+    when: Any
+    function, when = (*functions, allocating(lambda *arguments: True))[:2]
+    readers = [(_operand(reader(stack, as_view)), index) for index, stack in enumerate(taken)]
     draws = iter(instruction.draws)
     calls = [row or (_draw, next(draws)) for row in instruction.arguments(readers, None)]
     read = unrolled(calls)
     write = unrolled((WIDEN[s] if s in NUMBER_TYPES else writer(s),) for s in given)
+    results: Any
     if not given:
-        results = inline(lambda m, returned: blank)
+        results = allocating(lambda m, returned: blank)
     elif len(given) == 1:
         results = allocating(lambda m, returned: write(m, (returned,)))
     else:
@@ -185,28 +182,8 @@ def _call(
     return call
 
 
-def _mentions(code: Any, name: str) -> bool:
-    inner = (each for each in code.co_consts if hasattr(each, "co_names"))
-    return name in code.co_names or any(_mentions(each, name) for each in inner)
-
-
-def _operand(read: Any, may_be_summed: bool) -> Any:
-    @allocating
-    def operand(context: Any, index: int) -> Any:
-        m, operands = context
-        if may_be_summed and _has_large_items(m, operands[index]):
-            raise OverflowError  # Numba's `sum` would wrap around without a word.
-        return read(m, operands[index])
-
-    return operand
-
-
-@compiled
-def _has_large_items(m: Machine, vector: int) -> bool:
-    bits = 0
-    for index in range(length(vector)):
-        bits |= item(m, vector, index) ^ (item(m, vector, index) >> 63)
-    return bits >= _SAFE_TO_SUM
+def _operand(read: Any) -> Any:
+    return allocating(lambda context, index: read(context[0], context[1][index]))
 
 
 @inline

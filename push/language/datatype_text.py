@@ -82,7 +82,7 @@ def _parts(value: Any, datatype: Datatype) -> list[Any]:
     return [part for pair in vars(value).items() for part in pair]
 
 
-def _is_plain(kind: type) -> bool:
+def _is_plain(kind: Any) -> bool:
     """Tell whether a class keeps all that its values hold in their `__dict__`."""
     has_slots = any(vars(base).get("__slots__") for base in kind.__mro__)
     return kind.__new__ is object.__new__ and not has_slots
@@ -175,6 +175,7 @@ def same_value(a: Any, b: Any) -> bool:
     if dataclasses.is_dataclass(a):
         names = (field.name for field in dataclasses.fields(a) if field.compare)
         return all(same_value(getattr(a, name), getattr(b, name)) for name in names)
-    if type(a).__eq__ is object.__eq__ and not callable(a) and hasattr(a, "__dict__"):
+    kind: Any = type(a)
+    if kind.__eq__ is object.__eq__ and not callable(a) and hasattr(a, "__dict__"):
         return same_value(vars(a), vars(b))
     return bool(np.all(a == b))

@@ -1,32 +1,59 @@
 """Runs of words as a user's compiled function sees them: as read-only vectors, or as strings."""
 
+import operator
 from typing import Any
 
+import numpy as np
 from numba import types
 from numba.core import cgutils
-from numba.core.errors import TypingError
+from numba.core.imputils import impl_ret_borrowed
 from numba.cpython import unicode
-from numba.extending import intrinsic, models, register_model
+from numba.extending import intrinsic, models, overload, register_model
 
-from push.native.compiler import compiled
 from push.native.memory import Pointer
+from push.native.users import TakingRecords
 
 
 class View(types.Buffer):
-    """A vector that is read where it lies. It can be measured, indexed, sliced and iterated.
+    """A vector that is read where it lies.
 
+    It can be measured, indexed, sliced, iterated and joined.
     Anything else fails to compile, so a view never behaves otherwise than a list would.
     """
 
     def __init__(self, dtype: Any, ndim: int = 1, layout: str = "C", readonly: bool = True) -> None:
         super().__init__(dtype, ndim, layout, readonly=True, name=f"view({dtype}, {layout})")
 
-    @property
-    def as_array(self) -> Any:
-        raise TypingError("the operators of an array are not those of a list")
+    def __array_ufunc__(self, *arguments: Any, **keywords: Any) -> Any:
+        return NotImplemented  # The operators of an array are not those of a list.
 
 
 register_model(View)(models.ArrayModel)
+
+
+@overload(operator.add)
+def _add(a: Any, b: Any) -> Any:
+    if not (isinstance(a, View) and isinstance(b, View) and a.dtype == b.dtype):
+        return None
+    dtype = a.dtype
+
+    def join(a: Any, b: Any) -> Any:
+        items = np.empty(len(a) + len(b), dtype)
+        for index in range(len(a)):
+            items[types.uint64(index)] = a[types.uint64(index)]
+        for index in range(len(b)):
+            items[types.uint64(len(a) + index)] = b[types.uint64(index)]
+        return _as_view(items)
+
+    return join
+
+
+@intrinsic
+def _as_view(_: Any, array: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return impl_ret_borrowed(context, builder, array, values[0])
+
+    return View(array.dtype)(array), generate
 
 
 def view_maker(item: Any) -> Any:
@@ -50,7 +77,7 @@ def view_maker(item: Any) -> Any:
 
 def allocating(function: Any) -> Any:
     """Compile a helper that makes or handles lists and strings, and so counts references."""
-    return compiled(function, _nrt=True, forceinline=True)
+    return TakingRecords(function, _nrt=True, forceinline=True)
 
 
 # Numba's public ways to build and read a string allocate once for each character.

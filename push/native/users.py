@@ -8,6 +8,9 @@ import itertools
 import operator
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from types import CodeType, FunctionType
 from typing import Any
 
 from numba import types
@@ -85,7 +88,7 @@ def compile_checked(
 
     A failure gives a warning, unless it is to be `quiet`.
     """
-    function = getattr(function, "py_func", function)
+    function = _with_checked_sum(getattr(function, "py_func", function))
     try:
         fast = _Checked(function, error_model="python", _nrt=True, boundscheck=True)
         return fast, types.unliteral(fast.unit(tuple(arguments)).result)
@@ -128,7 +131,7 @@ def _checked(operation: Any, estimate: Any) -> Any:
             return lambda a, b: operation(a, b)
 
         def on_integers(a: Any, b: Any) -> Any:
-            if not abs(estimate(float(a), float(b))) < 2.0**62:
+            if not abs(estimate(a * 1.0, b * 1.0)) < 2.0**62:
                 raise OverflowError
             return operation(a, b)
 
@@ -153,7 +156,49 @@ _CHECKED = {
 }
 
 
-class _Checked(Compiled):
+_add = _CHECKED[operator.add]
+
+
+def _sum(values: Any, start: Any = 0) -> Any:
+    total = start
+    for value in values:
+        total = _add(total, value)
+    return total
+
+
+_checked_sum = compiled(_sum, _nrt=True)
+
+
+def _with_checked_sum(function: Any) -> Any:
+    """Give a function that calls `sum` one that raises on overflow, as Numba's own does not."""
+    if not isinstance(function, FunctionType) or "sum" in function.__globals__:
+        return function
+    inner = [each for each in function.__code__.co_consts if isinstance(each, CodeType)]
+    if not any("sum" in code.co_names for code in (function.__code__, *inner)):
+        return function
+    names = function.__globals__ | {"sum": _checked_sum}
+    name, defaults = function.__name__, function.__defaults__
+    return FunctionType(function.__code__, names, name, defaults, function.__closure__)
+
+
+class TakingRecords(Compiled):
+    """A function whose arguments may be users' named tuples.
+
+    Classes with the same fields share their code. So a unit may have been made for another class
+    than the caller's, such as one that has since been defined again, or a copy from the cache.
+    """
+
+    def unit(self, arguments: internals.Types) -> internals.Unit:
+        unit = super().unit(arguments)
+        return unit if unit.arguments == arguments else _retyped(unit, arguments)
+
+
+@cache  # Numba knows a unit by its identity.
+def _retyped(unit: internals.Unit, arguments: internals.Types) -> internals.Unit:
+    return replace(unit, arguments=arguments)
+
+
+class _Checked(TakingRecords):
     """A user's function, compiled so that it raises wherever its result would not be Python's."""
 
     operators = _CHECKED

@@ -246,6 +246,8 @@ def _import(session: Session, text: str, console: Console) -> Session:
     import_module(_path(text))
     names = dict.fromkeys(each.name for each in users_instructions().values())
     console.say(f"your instructions: {' '.join(names) or 'none'}")
+    if DATATYPES:
+        console.say(f"your types: {' '.join(each.name for each in DATATYPES.values())}")
     return session
 
 

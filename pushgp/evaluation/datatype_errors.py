@@ -32,7 +32,7 @@ def error_for(error: Any, datatype: Datatype) -> str | Callable[..., Any]:
     """Check a problem's error for an output of this type, or choose one if it has none."""
     names = ("absolute", "zero-one") if datatype.fields else ("zero-one",)
     if callable(error):
-        return error  # type: ignore[no-any-return]
+        return error
     if error is not None and error not in names:
         choices = " or ".join([*names, "a function"])
         raise PushError(f"the error {error} cannot score a {datatype.name}; use {choices}")
@@ -83,7 +83,7 @@ def _users_measure(function: Callable[..., Any], record: Datatype) -> Any:
         value = users(kind(*answer), kind(*wanted)) * 1.0  # type: ignore[misc]
         if value < 0:
             raise ValueError  # Python then makes the call again, and says what is wrong.
-        return value  # type: ignore[no-any-return]
+        return value
 
     def slow(answer: Any, wanted: Any) -> float:
         return checked(kind(*answer), kind(*wanted))
