@@ -3,6 +3,7 @@
 import threading
 
 from push.errors import PushError
+from push.language.datatypes import DATATYPES
 from push.language.opcodes import DATA, STACK_NAMES
 from push.language.values import stack_of
 from push.repl.running import with_line
@@ -19,7 +20,9 @@ def python(session: Session, text: str, console: Console) -> Session:
         raise PushError("there is no line to write as Python; give code, as in :python (2 3 +)")
     inputs = line.origin.inputs
     state = run(line.program, inputs, seed=0, **line.options)
-    places = [STACK_NAMES[stack] for stack in DATA if state.stacks.get(STACK_NAMES[stack])]
+    places = [
+        STACK_NAMES[stack] for stack in (*DATA, *DATATYPES) if state.stacks.get(STACK_NAMES[stack])
+    ]
     places = [*state.outputs, *["printed"] * bool(state.printed)] or places
     if not places:
         raise PushError(
