@@ -94,7 +94,7 @@ def report_times() -> None:
         times = [1000 * cpu_seconds(work) for work in works]
         print(
             f"Export 100 random points of {dialect}: median {statistics.median(times):.1f} ms, "
-            f"{sum(time <= 50 for time in times) / len(times):.0%} within 50 ms, "
+            f"{sum(time <= 50 for time in times)} of {len(times)} within 50 ms, "
             f"slowest {max(times):.0f} ms",
             flush=True,
         )
