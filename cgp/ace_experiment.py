@@ -143,8 +143,10 @@ class Ace(Loop):
             "individuals": sum(iteration.individuals for iteration in self.history),
             "seconds": self.seconds,
         }
+        summary = {name: value for name, value in self._best.items() if name != "tolerance"}
         return Result(
-            **self._best | totals | {"problem": self.problem},
+            **summary | totals,
+            problem=self.problem,
             weights=self.sets.shares(self.weights),
             constraints=interface_file(self.sets, self.weights),
             history=list(self.history),

@@ -154,3 +154,9 @@ def test_over_selection_gives_the_top_group_most_picks():
     errors = np.array([9.0, 0, 1, 1, 1])
     chances = np.bincount(over_selection(errors, 10**6, np.random.default_rng(0))) / 10**6
     assert chances == pytest.approx([0.0125, 0.8, 0.0625, 0.0625, 0.0625], abs=0.002)
+
+
+def test_ace_takes_outputs_that_were_rounded():
+    x = np.arange(1.0, 40.0)
+    given = {"iterations": 1, "runs": 2, "population": 20, "generations": 1, "seed": 1}
+    assert cgp.ace(cgp.Problem(x, (x / 3).round(4)), **given).tolerance > 0
