@@ -137,6 +137,60 @@ def running():
     row("Debugger, a trace", [100, 5000], "step", debugger, lambda d: list(d.go_to(0).trace()))
 
 
+@push.instruction
+def own_reverse(v: list[int]) -> list[int]:
+    return v[::-1]
+
+
+@push.instruction
+def own_occurrences(v: list[int], wanted: int) -> int:
+    count = 0
+    for item in v:
+        count += item == wanted
+    return count
+
+
+@push.instruction
+def own_concat(a: list[int], b: list[int]) -> list[int]:
+    return a + b
+
+
+@push.instruction
+def own_string_reverse(text: str) -> str:
+    return text[::-1]
+
+
+def extending():
+    """Time users' instructions beside the built-in ones, each 100 times on 1,000 cases."""
+    shapes = {
+        "{0}": [
+            ("vector_integer_reverse", "own_reverse"),
+            ("string_reverse", "own_string_reverse"),
+        ],
+        "in1 {1} {0}": [("vector_integer_occurrencesof", "own_occurrences")],
+        "in1 {0} vector_integer_rest 20 vector_integer_take": [
+            ("vector_integer_concat", "own_concat")
+        ],
+    }
+
+    def vectors(length):
+        return [[rng.choices(range(9), k=length)] for _ in range(1000)]
+
+    for shape, pairs in shapes.items():
+        for name in (name for pair in pairs for name in pair):
+            parsed = push.parse(
+                f"(in1 {' '.join(shape.format(name, n) for n in range(100))})", "clojush"
+            )
+            make = (lambda length: words(1000, length)) if "string" in name else vectors
+            row(
+                f"run_cases, {name}",
+                [5, 20, 100],
+                "item",
+                make,
+                lambda cases, program=parsed: push.run_cases(program, cases, workers=1),
+            )
+
+
 def commands():
     def session(items):
         return answer(Session.empty(), f"({' 1' * items})")
@@ -166,4 +220,5 @@ def commands():
 def run(peers: Peers):
     reading()
     running()
+    extending()
     commands()

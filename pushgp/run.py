@@ -70,7 +70,7 @@ class Run(core.Run):
         assert settings.dialect and settings.atoms is not None and settings.seed is not None
         problem = problem if is_same_problem else problem.for_seed(settings.seed)
         declare_for_run(problem, settings.dialect)
-        atoms = _atoms(settings.atoms, settings.dialect)
+        atoms = _atoms(settings.atoms, settings.dialect, settings.seed)
         check_outputs(outline(problem), atoms, settings.push_inputs)
         representation = PushRepresentation(settings, atoms)
         prepare(atoms)

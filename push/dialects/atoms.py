@@ -9,12 +9,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from push.dialects.clojure import has_tag
+from push.dialects.constants import drawn_constants
 from push.dialects.dialect import Dialect, fold, word_float
 from push.dialects.registry import dialect_named, dialect_of
 from push.dialects.vocabulary import WORDS
 from push.errors import PushError, unknown
 from push.instructions.random import NEW_NAMES, RANDOM_FLOATS, RANDOM_INTEGERS
-from push.language.opcodes import BOOLEAN, CHAR, FIRST_WORD, FLOAT, INTEGER, LIST, LITERAL, NAME
+from push.language.generators import is_generator
+from push.language.opcodes import (
+    BOOLEAN,
+    CHAR,
+    DRAWN,
+    FIRST_WORD,
+    FLOAT,
+    INTEGER,
+    LIST,
+    LITERAL,
+    NAME,
+)
 from push.language.random_code import ATOM
 
 NEW_NAME_RATE = 0.001
@@ -31,11 +43,13 @@ class Atoms:
     An entry is an instruction, a literal, `in1`, a numbered name (`n1`), `close`, or a range to
     draw a constant from: `-10..10`, `-1.0..1.0`, `false..true`, `n1..n4` or `\\a..\\z`. A range
     such as `tagged_0..tagged_999` draws an instruction's tag. An entry's weight is 1, unless it
-    ends in one as `in1:2.5` does. `close` is an empty list.
+    ends in one as `in1:2.5` does. `close` is an empty list. `module:name()` stands for the
+    constants that a user's function makes, given a generator with this `seed`.
     """
 
     entries: tuple[str, ...]
     dialect: str
+    seed: int = 0
 
     def __post_init__(self) -> None:
         if not len(self.table):
@@ -57,7 +71,19 @@ class Atoms:
         dialect = dialect_named(self.dialect)
         largest = max(self.weights, default=1)
         entries = zip(self.texts, self.weights, strict=True)
-        return np.array([(*_row(text, dialect), w / largest) for text, w in entries], ATOM)
+        return np.array([(*self._row(text, dialect), w / largest) for text, w in entries], ATOM)
+
+    @cached_property
+    def constants(self) -> dict[str, NDArray[np.void]]:
+        """For each entry that is a function, the table of the constants that it made."""
+        dialect = dialect_named(self.dialect)
+        functions = filter(is_generator, self.texts)
+        return {text: drawn_constants(text, dialect, self.seed) for text in functions}
+
+    def _row(self, text: str, dialect: Dialect) -> _Row:
+        if text in self.constants:
+            return DRAWN, self.constants[text].ctypes.data, len(self.constants[text])
+        return _row(text, dialect)
 
     @property
     def instructions(self) -> tuple[str, ...]:
@@ -71,7 +97,7 @@ class Atoms:
         blocks = sum(WORDS[op].blocks * weight for op, weight in entries if op >= FIRST_WORD)
         if not blocks or LIST in self.table["op"]:
             return self
-        return Atoms((*self.entries, f"{CLOSE}:{blocks}"), self.dialect)
+        return Atoms((*self.entries, f"{CLOSE}:{blocks}"), self.dialect, self.seed)
 
 
 @lru_cache(maxsize=64)

@@ -14,6 +14,7 @@ from push.language.literals import literal_text, read_literal
 from push.language.opcodes import (
     CHAR,
     DATA,
+    DEFERRED,
     FIRST_WORD,
     INPUT,
     LITERAL,
@@ -22,6 +23,7 @@ from push.language.opcodes import (
     STACK_NAMES,
     STRING,
     TYPE_BITS,
+    has_items,
     output_stack,
     register,
 )
@@ -92,8 +94,8 @@ class ClojureDialect(Dialect):
             return OUTPUT + output_stack(output), output >> TYPE_BITS
         if (value := read_literal(text)) is not None:
             stack = stack_of(value)
-            if stack in SEQUENCES:
-                if value == []:
+            if stack is not None and has_items(stack):
+                if stack in SEQUENCES and value == []:
                     return self.literals["[]"]
                 if held is None:
                     return LITERAL + stack, pool.intern(value, stack)
@@ -113,7 +115,7 @@ class ClojureDialect(Dialect):
         return str(unknown("clojush instruction", text[:60], self.words))
 
     def atom_text(self, op: int, value: int) -> str:
-        if op - LITERAL in SEQUENCES:
+        if op < DEFERRED and has_items(op - LITERAL):
             return literal_text(pool.value_of(value, op - LITERAL))
         if op == LITERAL + CHAR:
             return literal_text(Char(chr(value)))

@@ -11,12 +11,14 @@ from push.dialects.dialect import word_float
 from push.dialects.vocabulary import WORDS, name_text
 from push.engine import pool
 from push.engine.declaration import Instruction
+from push.errors import PushError
 from push.export.actions import action_of, form_of
 from push.instructions import points, stack
 from push.instructions.plain import code
 from push.instructions.plain.forms import Form
 from push.instructions.plain.machine import Action, Rules
 from push.language import opcodes
+from push.language.datatypes import DATATYPES
 from push.language.opcodes import CONVERT, DEFERRED, FIRST_WORD, LITERAL, OUTPUT, STACK_NAMES
 from push.language.options import Options
 from push.language.program import Program, borrow_nodes
@@ -65,7 +67,9 @@ def task_for(
     table = _Table(dialect, options, opcodes.CLOJUSH_SPELLING * settings["clojush"])
     table.include([opcodes.LIST, *(op for op, _, _ in nodes)])
     # Any value can be written into code, and so be run.
-    table.include(LITERAL + own for own in dialect.stacks if LITERAL + own in WORDS)
+    table.include(
+        LITERAL + own for own in dialect.stacks if LITERAL + own in WORDS and own not in DATATYPES
+    )
     lowest, highest, largest = options.number_range
     rules = Rules(
         tuple(inputs),
@@ -90,6 +94,19 @@ def task_for(
     return Task(points, rules, table.declarations)
 
 
+def _refuse_users_types(ops: Iterable[int]) -> None:
+    """Refuse the words that the plain machine would get wrong."""
+    for word in (WORDS[op] for op in ops if op in WORDS and WORDS[op].foreign):
+        if word.datatypes:
+            problem = f"uses the type {word.datatypes[0].name}"
+        elif word.random or word.stacks & {"code", "exec"} or not word.writes:
+            problem = "draws random numbers, works on code, or has no result"
+        else:
+            continue
+        if not word.variant(0)[0].entry:
+            raise PushError(f"the program cannot be exported, since `{word.spelling}` {problem}")
+
+
 class _Table:
     """This gathers the words that a run may meet."""
 
@@ -107,6 +124,7 @@ class _Table:
     def include(self, ops: Iterable[int]) -> None:
         for op in ops:
             if _word(op) not in self.words:
+                _refuse_users_types([op])
                 self._add(_word(op), WORDS[op].variants)
 
     def _add(self, word: str, variants: Any) -> None:

@@ -8,7 +8,9 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from push.errors import PushError, unknown, whole_number
-from push.language.literals import STRING
+from push.language.datatypes import datatype_of
+from push.language.generators import entry_for
+from push.language.literals import STRING, literal_text
 
 # A string, a vector or a character may hold a blank or a comma.
 _ENTRY = re.compile(rf'(?:{STRING}|\[(?:{STRING}|[^\]\["])*\]|\\\S|[^\s,])+')
@@ -89,7 +91,16 @@ def split_entries(entries: str | Iterable[object]) -> tuple[str, ...]:
         return tuple(_ENTRY.findall(entries))
     if not isinstance(entries, Iterable):
         raise PushError(f"expected a list of instructions or their names as text, not {entries!r}")
-    return tuple(str(getattr(entry, "spelling", entry)) for entry in entries)
+    return tuple(map(_entry_text, entries))
+
+
+def _entry_text(entry: Any) -> str:
+    """Write an instruction as its spelling, a value as its literal, and a function as its name."""
+    if hasattr(entry, "spelling"):
+        return str(entry.spelling)
+    if datatype_of(entry):
+        return literal_text(entry)
+    return entry_for(entry) if callable(entry) else str(entry)
 
 
 def _is_positive(value: Any) -> bool:

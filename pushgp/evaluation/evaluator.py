@@ -11,7 +11,7 @@ from push.dialects import Dialect
 from push.engine.cases import Cases
 from push.engine.layout import NO_ANSWER
 from push.errors import PushError
-from push.language.opcodes import FLOAT, INTEGER, SEQUENCES
+from push.language.opcodes import FLOAT, INTEGER, has_items
 from push.language.options import Options
 from push.language.tree import Nodes
 from push.plumbing.workers import Workers, current_workers, in_parts
@@ -61,7 +61,7 @@ class Evaluator(Objective):
         self._options = options
         self._scaled = scaled
         self._scorers = [OutputErrors(problem, target, scaled) for target in problem.targets]
-        self._long = any(target.stack in SEQUENCES for target in problem.targets)
+        self._long = any(has_items(target.stack) for target in problem.targets)
         pairs = max(4096, options.length_limit) * max(64, problem.longest_output)
         self._most = max(1, _MOST_PAIRS // pairs) if self._long else _MOST_ANSWERS
         self.may_change = any(scorer.in_python for scorer in self._scorers)

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+import numpy as np
+
 from push.dialects import dialect_named, vocabulary
 from push.dialects.atoms import Atoms
 from push.dialects.push1 import FIGURE_1
@@ -118,7 +120,7 @@ def check_outputs(problem: Problem, atoms: Atoms, push_inputs: bool) -> None:
 def _types_made(atoms: Atoms, inputs: Sequence[int], push_inputs: bool) -> Iterator[str]:
     stacks, words = set(inputs) if push_inputs else set(), []
     input_opcodes = dialect_named(atoms.dialect).input_opcodes()
-    for op, low, _, _ in atoms.table.tolist():
+    for op, low, _, _ in np.concatenate([atoms.table, *atoms.constants.values()]).tolist():
         if op in input_opcodes:
             stacks.update(inputs[low : low + 1])
         elif op == EMPTY_VECTOR:

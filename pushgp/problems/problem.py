@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from push.engine.cases import Cases, lay_out_columns
 from push.errors import PushError, unknown
+from push.language.datatypes import DATATYPES
 from push.language.opcodes import (
     BOOLEAN,
     CHAR,
@@ -153,7 +154,7 @@ class Problem:
 
     def _read_inputs(self) -> None:
         given = columns_of(self.inputs, "input", list | tuple | np.ndarray)
-        types = _declared(self.input_types, len(given), "input", TYPES)
+        types = _declared(self.input_types, len(given), "input", _known_types())
         found = [typed(given[i], f"input {i + 1}", types[i]) for i in range(len(given))]
         columns = [values for _, values in found]
         rows = _array(columns) if found else np.zeros((self.rows, 0))
@@ -166,7 +167,7 @@ class Problem:
         given, targets = columns_of(self.outputs, "output", tuple), []
         if not 1 <= (count := len(given)) <= MAX_OUTPUTS:
             raise PushError(f"a problem has 1 to {MAX_OUTPUTS} outputs, not {count}")
-        types = _declared(self.output_types, count, "output", TYPES | {"printed": PRINTED})
+        types = _declared(self.output_types, count, "output", _known_types() | {"printed": PRINTED})
         errors: Any = self.error if isinstance(self.error, list | tuple) else [self.error] * count
         if len(errors) != count or not all(
             e is None or isinstance(e, str) or callable(e) for e in errors
@@ -199,6 +200,10 @@ class Problem:
 
     def _set(self, **fields: Any) -> None:
         vars(self).update(fields)
+
+
+def _known_types() -> dict[str, int]:
+    return TYPES | {each.name: each.stack for each in DATATYPES.values()}
 
 
 def _precision(column: NDArray[Any], stack: int) -> Precision:

@@ -11,6 +11,7 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
+from inspect import isfunction
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -18,7 +19,13 @@ import msgspec
 
 from push.errors import PushError
 from push.plumbing.files import write_bytes
-from push.plumbing.importing import import_module, importing_nothing, not_imported, reference_to
+from push.plumbing.importing import (
+    import_module,
+    import_name,
+    importing_nothing,
+    not_imported,
+    reference_to,
+)
 from pushgp.core.validation import blaming
 from pushgp.studies.folders.locking import LOCK, MARKER, acquire_lock
 from pushgp.studies.folders.manifest import (
@@ -160,7 +167,9 @@ class Folder:
         declared = {reference_to(each.function) for each in users_instructions().values()}
         for reference in needed:
             if reference not in declared:
-                raise not_imported(self.path, reference)
+                with importing_nothing(self.path):  # It may be a function that makes constants.
+                    if not isfunction(import_name(reference)):
+                        raise not_imported(self.path, reference)
 
     def _refuse_if_used(self) -> None:
         if (self.path / MANIFEST).exists():

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from push.errors import PushError, whole_number
+from push.language.generators import generator_named, is_generator
 from pushgp.core.configuration import plain_name
 from pushgp.core.loop import Loop
 from pushgp.core.validation import blaming
@@ -129,7 +130,11 @@ class StudyPlan:
         atoms = {str(a).lower() for cell in self.cells for a in cell.resolved.get("atoms", ())}
         atoms |= {atom.rpartition(":")[0] for atom in atoms}  # An atom may have a weight.
         used = [own for name, own in users_instructions().items() if name.lower() in atoms]
-        return sorted({stored_name(own.function, Instruction) for own in used if not own.entry})
+        names = {stored_name(own.function, Instruction) for own in used if not own.entry}
+        # A function that makes constants is needed in the same way.
+        entries = {str(a) for cell in self.cells for a in cell.resolved.get("atoms", ())}
+        makers = filter(is_generator, entries | {entry.rpartition(":")[0] for entry in entries})
+        return sorted(names | {stored_name(generator_named(entry)) for entry in makers})
 
     def _resolved(self, problem: int, given: Mapping[str, Any]) -> dict[str, Any]:
         settings = {**given, "seed": self.seed}

@@ -18,6 +18,8 @@ from numpy.typing import NDArray
 
 from push import Char
 from push.errors import PushError
+from push.language.datatypes import datatype_named, datatype_of
+from push.language.literals import literal_text, read_literal
 from push.plumbing.importing import import_name, reference_to, trust
 from pushgp.stored_names import find_stored, stored_name_of
 from pushgp.studies.folders.migration import from_format_1
@@ -30,6 +32,8 @@ def pack(value: Any, arrays: list[NDArray[Any]] | None = None) -> Any:
 
     Without that list, arrays and tuples become JSON lists.
     """
+    if (datatype := datatype_of(value)) and type(value) is not np.ndarray:
+        return {"$datatype": [datatype.name, datatype.origin, literal_text(value)]}
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, float) and not math.isfinite(value):
@@ -55,6 +59,8 @@ def pack(value: Any, arrays: list[NDArray[Any]] | None = None) -> Any:
             return pack(value.tolist())
         arrays.append(value)
         return {"$array": len(arrays) - 1}
+    if spelling := getattr(value, "spelling", None):  # It is an instruction among the atoms.
+        return spelling
     if callable(value) and hasattr(value, "__qualname__"):
         return {"$function": stored_name(value)}
     kind = stored_name_of(f"{type(value).__module__}:{type(value).__qualname__}")
@@ -118,6 +124,10 @@ def from_json(text: str | bytes, arrays: Any = None, find: Callable[[str], Any] 
                 return float(spelling)
             case {"$char": character}:
                 return Char(character)
+            case {"$datatype": [name, origin, literal]}:
+                if not datatype_named(name):
+                    find(origin)  # It imports the module where that is allowed, or says to.
+                return read_literal(literal) if datatype_named(name) else literal
             case {"$tuple": items}:
                 return tuple(items)
             case {"$pairs": pairs}:
