@@ -107,7 +107,7 @@ class _Helper(Compiled):
         return self.py_func(*arguments)
 
 
-def kernel(function: Function, *, cache: bool = True) -> Function:
+def kernel(function: Function) -> Function:
     """Compile a function that Python calls, or that is called by address. It releases the GIL."""
     return cast(Function, Compiled(function, nogil=True))
 
