@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 import cgp
 from benchmarks.timing import Peers, best_seconds, command, compare, compare_checkouts, scaling
 from cgp.constraints.sets import MutationSets
-from cgp.operators.built_in import OPERATORS
+from cgp.operators.mutations_and_crossovers import OPERATORS
 from cgp.trees.functions import NUMERIC, Function
 from cgp.trees.language import Language
 

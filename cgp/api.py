@@ -23,7 +23,7 @@ from cgp.trees.formula import Tree, parse
 from cgp.trees.functions import Function
 from push.errors import PushError, unknown
 from pushgp.api import SIMPLIFICATION_STEPS, simplified_by
-from pushgp.core.configuration import merged
+from pushgp.core.setting_fields import merged
 from pushgp.core.settings import program_text
 from pushgp.core.user_functions import Errors
 from pushgp.learn import LAYOUT

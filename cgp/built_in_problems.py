@@ -7,7 +7,7 @@ import numpy as np
 from cgp.constraints.rules import Constraints
 from pushgp.problems.agents.built_in import AGENTS
 from pushgp.problems.built_in import address_bits, truth_table
-from pushgp.problems.catalogue import Catalogue
+from pushgp.problems.lookup import Catalogue
 
 Fields = dict[str, Any]
 

@@ -21,7 +21,7 @@ from cgp.trees.protection import protected_for
 from push.errors import PushError, unknown
 from push.language.options import split_entries
 from push.plumbing.importing import import_name
-from pushgp.core.configuration import choice
+from pushgp.core.setting_fields import choice
 from pushgp.evaluation.scaling import fit_line
 from pushgp.learn.table_options import is_table
 from pushgp.problems.agents.built_in import AGENTS

@@ -15,7 +15,7 @@ from cgp.operators.growth import new_scratch
 from cgp.operators.initialisation import create
 from cgp.operators.settings import GrowthSettings
 from cgp.operators.tables import new_tables
-from cgp.operators.variation import PLAN, Workspace
+from cgp.operators.splicing import PLAN, Workspace
 from cgp.trees.formula import Tree, parse
 from push.errors import PushError
 from push.language.rng import new_stream

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cgp.adaptation.settings import AdaptationSettings
-from pushgp.core.configuration import choice, real, setting, whole
+from pushgp.core.setting_fields import choice, real, setting, whole
 
 OBJECTIVES = ("quality", "size", "mix")
 
@@ -18,7 +18,7 @@ class Settings(AdaptationSettings):
 
     @classmethod
     def operator_table(cls) -> Any:
-        from cgp.operators.built_in import OPERATORS
+        from cgp.operators.mutations_and_crossovers import OPERATORS
 
         return OPERATORS
 

@@ -22,7 +22,7 @@ import pushgp
 from cgp.built_in_problems import DESCRIPTIONS as CGP_PROBLEMS
 from cgp.settings import AceSettings
 from push.debugger import reference
-from pushgp.core.configuration import Configuration
+from pushgp.core.setting_fields import Configuration
 from pushgp.presets import METHODS
 from pushgp.problems import descriptions
 

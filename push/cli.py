@@ -17,7 +17,7 @@ app = new_app("Run Push programs. With no command, this starts the REPL.", no_ar
 main = entry_point(app)
 
 # Each of these has a `jobs(dialects)`. They are named here since `push` does not depend on them.
-_REHEARSALS = ("pushgp.cli.rehearsal", "cgp.cli.rehearsal")
+_PRECOMPILING = ("pushgp.cli.precompiling", "cgp.cli.precompiling")
 
 DialectName = Annotated[
     str | None,
@@ -193,7 +193,7 @@ def compile_ahead(
 
     This covers Push, PushGP and Constrained GP. Set NUMBA_CACHE_DIR to choose the folder.
     """
-    from push.debugger import rehearsal
+    from push.debugger import precompiling
     from push.dialects import DIALECTS, dialect_named
     from push.native.cache import cache_folders, writable_folder
     from push.native.parallel import compile_all
@@ -203,6 +203,6 @@ def compile_ahead(
     if not (folder := writable_folder()):
         tried = " or ".join(map(str, cache_folders()))
         raise PushError(f"cannot write to {tried}; set NUMBA_CACHE_DIR to a folder of your own")
-    sources = [*map(importlib.import_module, _REHEARSALS), rehearsal]
+    sources = [*map(importlib.import_module, _PRECOMPILING), precompiling]
     compile_all([job for source in sources for job in source.jobs(names)], cores)
     print(f"The compiled code for {', '.join(names)}, PushGP and CGP is in {folder}.")

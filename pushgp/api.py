@@ -13,7 +13,7 @@ from push.runtime.agents import declare_everywhere
 from push.saving import program_file
 from push.saving.program_file import SavedProgram
 from pushgp import core
-from pushgp.core.configuration import merged
+from pushgp.core.setting_fields import merged
 from pushgp.core.user_functions import Errors
 from pushgp.core.validation_cases import ValidationCases
 from pushgp.learn import LAYOUT, TABLE_RUN

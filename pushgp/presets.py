@@ -10,7 +10,7 @@ from push.dialects import DIALECTS, dialect_named
 from push.errors import PushError
 from push.language.opcodes import BOOLEAN, FLOAT, INTEGER, STACK_NAMES
 from push.language.options import LIMIT_RANGES, Options
-from pushgp.core.configuration import choice
+from pushgp.core.setting_fields import choice
 from pushgp.problems.agents.for_push import Outline, outline
 from pushgp.problems.agents.problem import AgentProblem
 from pushgp.problems.atoms import default_atoms

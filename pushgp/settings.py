@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from push.language.options import ARITHMETICS, LIMIT_RANGES, OPTION_NAMES, Options, split_entries
-from pushgp.core.configuration import choice, inherited, real, setting, switch, whole
+from pushgp.core.setting_fields import choice, inherited, real, setting, switch, whole
 from pushgp.variation.settings import VariationSettings
 
 

@@ -19,7 +19,7 @@ from push.plumbing.workers import Workers
 from pushgp.core.keys import Rng
 from pushgp.core.representation import Offspring
 from pushgp.core.user_functions import Errors, Indices
-from pushgp.core.validation import checked_array
+from pushgp.core.stored_data import checked_array
 from pushgp.trees.forest import Forest
 from pushgp.trees.operators import CompiledCall, Plan, child
 

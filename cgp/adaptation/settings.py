@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cgp.operators.settings import GrowthSettings
-from pushgp.core.configuration import choice, real, setting, switch, whole
+from pushgp.core.setting_fields import choice, real, setting, switch, whole
 
 ADAPTATIONS = ("none", "ams", "ams-relative", "acgp")
 

@@ -17,7 +17,7 @@ from pushgp.cli.fairness import (
     Tolerance,
     show_reports,
 )
-from pushgp.core.configuration import name_or_function
+from pushgp.core.setting_fields import name_or_function
 
 _PARENTS, _LARGEST = 1000, 50
 
@@ -41,7 +41,7 @@ def fairness(
     """Test whether operators keep the mean size of random trees."""
     import numpy as np
 
-    from cgp.operators.built_in import OPERATORS
+    from cgp.operators.mutations_and_crossovers import OPERATORS
     from cgp.single_trees import Operators
 
     def as_function(operator: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 
 from cgp.constraints.rules import Constraints, as_constraints
 from push.errors import PushError
-from pushgp.core.configuration import inherited, setting, whole
+from pushgp.core.setting_fields import inherited, setting, whole
 from pushgp.trees.settings import TreeSettings
 
 MAX_DEPTH, MAX_SIZE, MAX_EXACT_SIZE = 10_000, 100_000, 2_000

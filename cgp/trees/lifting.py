@@ -20,7 +20,7 @@ from push.native.compiler import address_of
 from push.native.loops import fold_lanes, unrolled
 from push.native.memory import viewer
 from push.native.parallel import Job
-from push.native.users import callback, compile_checked, with_fallback
+from push.native.user_functions import callback, compile_checked, with_fallback
 
 LANES = 32  # words in one pass of the vector loop; every column is padded to a multiple
 

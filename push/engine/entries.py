@@ -87,9 +87,11 @@ def _entry(instruction: Instruction, own: int) -> Any:
 def _lifted(instruction: Instruction, own: int) -> Lifted:
     taken, given = _stacks(instruction.operands.values(), own), _stacks(instruction.results, own)
     if instruction.foreign:
-        from push.engine.foreign import lift_foreign
+        from push.engine.foreign import is_on_numbers, lift_foreign
+        from push.engine.foreign_cases import lift_cases
 
-        return lift_foreign(instruction, taken, given)
+        lifter = lift_foreign if is_on_numbers(instruction, taken, given) else lift_cases
+        return lifter(instruction, taken, given)
     if instruction.takes_heap:
         raw = [kind.stack == ELEMENT or kind.stack == OWN for kind in instruction.operands.values()]
         exact = [ENCODERS.get(kind.stack, encode_exact) for kind in instruction.results]

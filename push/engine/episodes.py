@@ -21,7 +21,7 @@ from push.engine.heap import view_words
 from push.native import Pointer, compiled, copy, inline, kernel
 from push.native.memory import viewer
 from push.native.primitives import call
-from push.native.users import callback
+from push.native.user_functions import callback
 
 MOST_OPERANDS = 6
 LARGEST_INTEGER = 2.0**53  # Values travel as floats, which hold integers exactly up to here.

@@ -17,7 +17,7 @@ from push.language.opcodes import BOOLEAN, FLOAT, INTEGER, STACK_NAMES
 from push.language.values import stack_of
 from push.native import compiled, inline
 from push.native.loops import unrolled
-from push.native.users import callback, compile_checked, with_fallback
+from push.native.user_functions import callback, compile_checked, with_fallback
 
 ARGUMENT_TYPES = NUMBER_TYPES
 
@@ -31,12 +31,13 @@ WIDEN = {
 BLANKS: dict[int, Any] = {INTEGER: (0, 0.0), FLOAT: 0.0, BOOLEAN: False}
 
 
-def lift_foreign(instruction: Instruction, taken: Sequence[int], given: Sequence[int]) -> Lifted:
-    """Return a compiled `compute(m, handles)`. One on numbers alone runs on whole columns."""
-    if instruction.random or not given or not {*taken, *given} <= NUMBER_TYPES.keys():
-        from push.engine.foreign_cases import lift_cases
+def is_on_numbers(instruction: Instruction, taken: Sequence[int], given: Sequence[int]) -> bool:
+    """Tell whether an instruction only turns numbers into numbers, as `lift_foreign` needs."""
+    return bool(given) and not instruction.random and {*taken, *given} <= NUMBER_TYPES.keys()
 
-        return lift_cases(instruction, taken, given)
+
+def lift_foreign(instruction: Instruction, taken: Sequence[int], given: Sequence[int]) -> Lifted:
+    """Return a compiled `compute(m, handles)` that runs on whole columns of numbers."""
     body = _callable(instruction, instruction.function, taken, given)
     when = None
     if instruction.when:

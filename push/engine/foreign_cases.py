@@ -37,7 +37,7 @@ from push.language.values import check_value, pack, stack_of, unpack
 from push.native import inline
 from push.native.loops import unrolled
 from push.native.sequences import allocating
-from push.native.users import callback, compile_checked
+from push.native.user_functions import callback, compile_checked
 
 _CODE = (CODE, EXEC)
 

@@ -102,7 +102,6 @@ _INTEGER_FIELDS = (
     "fuel",  # work left before the kernel returns, so that Python can notice Ctrl-C
     "used_random",
     "agent",  # the address of what a simulation shares with its instructions, or 0
-    "agent_case",  # the address of the running case's state in that simulation
     "lane",  # the case for which a user's instruction on more than numbers is running
     # Options.
     "datatypes",  # whether users have declared types, so that the stacks from DECLARED on count

@@ -47,7 +47,7 @@ def _unknown() -> str:
     return secrets.token_hex(16) + UNKNOWN
 
 
-def _is_versioned(module: str | None) -> bool:
+def is_versioned(module: str | None) -> bool:
     package = (module or "").partition(".")[0]
     if package in sys.stdlib_module_names:  # A user's module may have taken the name.
         file = getattr(sys.modules.get(package), "__file__", None)
@@ -108,7 +108,7 @@ class _Walk:
         return f"{type(kind).__name__} {kind.name}"
 
     def _class(self, kind: type, strict: bool) -> str:
-        if _is_versioned(kind.__module__) and not hasattr(kind, "class_type"):
+        if is_versioned(kind.__module__) and not hasattr(kind, "class_type"):
             return repr(kind)
         if issubclass(kind, enum.Enum):
             return self.describe([*kind.__members__.items()], strict)
@@ -132,7 +132,7 @@ class _Walk:
     def _function(self, function: FunctionType) -> str:
         if known := _ours.get(function):
             return known
-        if _is_versioned(function.__globals__.get("__name__")):
+        if is_versioned(function.__globals__.get("__name__")):
             return f"{function.__module__}.{function.__qualname__}"
         place = len(self._open)
         if function in self._open:
@@ -156,19 +156,19 @@ class _Walk:
 
 def _reached_by(function: FunctionType) -> list[Any]:
     """List the values that a function's closure holds, and that its names could stand for."""
-    names = _names(function.__code__)
+    names = global_names(function.__code__)
     reached = [function.__globals__[name] for name in names if name in function.__globals__]
     reached += [cell.cell_contents for cell in function.__closure__ or ()]
     opened = set()
     for value in reached:  # The list grows, so as to reach `package.module.name`.
         if isinstance(value, ModuleType) and value not in opened:
             opened.add(value)
-            if not _is_versioned(value.__name__):
+            if not is_versioned(value.__name__):
                 reached += [vars(value)[name] for name in names if name in vars(value)]
     return reached
 
 
 @cache
-def _names(code: CodeType) -> list[str]:
+def global_names(code: CodeType) -> list[str]:
     nested = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-    return [*code.co_names, *(name for inner in nested for name in _names(inner))]
+    return [*code.co_names, *(name for inner in nested for name in global_names(inner))]

@@ -4,9 +4,9 @@ from types import CellType, FunctionType
 from typing import Any
 
 from push.native.compiler import inline
-from push.native.fingerprints import _is_versioned, _names
+from push.native.fingerprints import is_versioned, global_names
 from push.native.internals import is_ours
-from push.native.users import _Checked
+from push.native.user_functions import CheckedFunction
 
 _OPTIONS = {"error_model": "python", "_nrt": True, "boundscheck": True}
 
@@ -22,15 +22,15 @@ def with_helpers(function: Any, made: dict[Any, Any] | None = None) -> Any:
     known = {} if made is None else made
 
     def compilable(value: Any) -> Any:
-        if not isinstance(value, FunctionType) or _is_versioned(value.__module__):
+        if not isinstance(value, FunctionType) or is_versioned(value.__module__):
             return value
         if value not in known:
             known[value] = value  # A function that calls itself stays plain, and is not compiled.
             helper = with_helpers(value, known)
-            known[value] = inline(helper) if is_ours(value) else _Checked(helper, **_OPTIONS)
+            known[value] = inline(helper) if is_ours(value) else CheckedFunction(helper, **_OPTIONS)
         return known[value]
 
-    names = function.__globals__.keys() & _names(function.__code__)
+    names = function.__globals__.keys() & global_names(function.__code__)
     scope = function.__globals__ | {name: compilable(function.__globals__[name]) for name in names}
     cells = [CellType(compilable(cell.cell_contents)) for cell in function.__closure__ or ()]
     return FunctionType(function.__code__, scope, None, function.__defaults__, tuple(cells))

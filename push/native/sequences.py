@@ -11,7 +11,7 @@ from numba.cpython import unicode
 from numba.extending import intrinsic, models, overload, register_model
 
 from push.native.memory import Pointer
-from push.native.users import TakingRecords
+from push.native.user_functions import TakingRecords
 
 
 class View(types.Buffer):

@@ -19,7 +19,7 @@ from push.language.opcodes import BOOLEAN, EXEC, INTEGER, OPCODES
 from push.language.options import Options
 from push.language.tree import Nodes
 from push.native.compiler import address_of
-from push.runtime.extending import _opcode_to_replace
+from push.runtime.extending import opcode_to_replace
 from push.runtime.runner import Runner
 
 
@@ -61,7 +61,7 @@ def declare(word: AgentWord, dialect: Dialect) -> int:
     known = dialect.words.get(spelling)
     if known is None or instruction not in known.variants.values():
         try:
-            opcode = _opcode_to_replace(dialect, spelling)
+            opcode = opcode_to_replace(dialect, spelling)
         except PushError:
             raise PushError(
                 f"`{spelling}` already has a meaning in {dialect.name}; rename the function"

@@ -80,13 +80,13 @@ def _add(function: Function, name: str | None, when: Function | None, python: bo
             spelling = f"{STACK_NAMES[stack]}{'.' if dialect is PUSH3 else '_'}{declared.name}"
             if dialect is PUSH3 or spelling not in dialect.words or dialect.words[spelling].foreign:
                 additions.append((dialect, spelling, [stack]))
-    opcodes = [_opcode_to_replace(dialect, spelling) for dialect, spelling, _ in additions]
+    opcodes = [opcode_to_replace(dialect, spelling) for dialect, spelling, _ in additions]
     for (dialect, spelling, types), opcode in zip(additions, opcodes, strict=True):
         dialect.add(spelling, on(types, declared), opcode)
     return declared
 
 
-def _opcode_to_replace(dialect: Dialect, spelling: str) -> int | None:
+def opcode_to_replace(dialect: Dialect, spelling: str) -> int | None:
     word = dialect.words.get(spelling)
     if word and word.foreign:
         return word.opcode

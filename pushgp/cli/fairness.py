@@ -14,7 +14,7 @@ from push.errors import PushError, unknown
 from push.plumbing.commands import AsJson, Imports
 from push.plumbing.importing import import_name
 from pushgp import testing
-from pushgp.core.configuration import choice, real
+from pushgp.core.setting_fields import choice, real
 
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pushgp.core.configuration import Configuration, read_toml, switch
+from pushgp.core.setting_fields import Configuration, read_toml, switch
 
 Command = Callable[..., None]
 

@@ -13,7 +13,7 @@ from push.plumbing.commands import AsJson, Imports
 from pushgp.cli.flags import Cluster, Command, Out, Problems, Runs, with_settings
 from pushgp.cli.folders import Baseline
 from pushgp.cli.tables import Fit, SheetName, Targets, Test, Types
-from pushgp.core.configuration import Configuration
+from pushgp.core.setting_fields import Configuration
 from pushgp.settings import Settings
 
 if TYPE_CHECKING:

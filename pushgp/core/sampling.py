@@ -15,7 +15,7 @@ from push.language.rng import Stream, below, new_stream
 from push.native import kernel
 from push.native.primitives import count_bits
 from pushgp.core.keys import Rng, key_from
-from pushgp.core.validation import checked_array
+from pushgp.core.stored_data import checked_array
 
 Rows = NDArray[np.int64]
 Sampler = Callable[[Any, int, Rng], Rows]

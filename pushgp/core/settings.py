@@ -12,7 +12,7 @@ from push.errors import PushError
 from push.language.options import split_entries
 from push.plumbing.files import read_text
 from push.plumbing.workers import MAX_WORKERS
-from pushgp.core.configuration import Configuration, name_or_function, real, setting, switch, whole
+from pushgp.core.setting_fields import Configuration, name_or_function, real, setting, switch, whole
 from pushgp.core.user_functions import name_of
 
 PlugIn = str | Callable[..., Any]  # the name of a built-in one, or the user's own function

@@ -12,7 +12,7 @@ from pushgp.core.best import BestTracker, Candidate
 from pushgp.core.objective import Objective, Scores
 from pushgp.core.population import Population
 from pushgp.core.representation import Representation
-from pushgp.core.validation import checked_array
+from pushgp.core.stored_data import checked_array
 from pushgp.core.validation_cases import ValidationCases
 
 _ANY_INDEX = 2**62

@@ -15,7 +15,7 @@ from push.language.opcodes import FLOAT
 from push.language.values import Words
 from push.native import compiled, inline
 from push.native.primitives import as_float
-from push.native.users import callback, compile_checked, with_fallback
+from push.native.user_functions import callback, compile_checked, with_fallback
 from pushgp.core.user_functions import name_of
 from pushgp.evaluation.distances import absolute_error
 from pushgp.evaluation.error_functions import Context

@@ -21,7 +21,7 @@ from push.language.opcodes import (
 )
 from push.language.values import START
 from push.native import Pointer, inline
-from pushgp.core.configuration import choice
+from pushgp.core.setting_fields import choice
 from pushgp.evaluation.distances import absolute_error, edit_distance, squared
 
 # Each error, and the types that it suits. A type's default is the first that does.

@@ -14,7 +14,7 @@ from push.engine.foreign import ARGUMENT_TYPES
 from push.errors import PushError
 from push.language.opcodes import BOOLEAN
 from push.native import compiled, inline, kernel
-from push.native.users import callback, compile_checked, with_fallback
+from push.native.user_functions import callback, compile_checked, with_fallback
 from pushgp.core.user_functions import Errors, name_of
 
 

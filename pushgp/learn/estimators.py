@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from push.errors import PushError
 from push.formulas.translation import Exportable, Translation
 from push.plumbing.extras import needs_extra
-from pushgp.core.configuration import plain_name
+from pushgp.core.setting_fields import plain_name
 from pushgp.learn.examples import Examples, Rows
 from pushgp.learn.linear import Floats
 from pushgp.learn.model import Model

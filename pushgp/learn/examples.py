@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from push.errors import PushError
-from pushgp.core.configuration import choice
+from pushgp.core.setting_fields import choice
 from pushgp.learn.categories import category_inputs, with_merged_labels
 from pushgp.learn.days import DATE_TYPES, TIMESTAMP, to_days
 from pushgp.tables.table import Column, Table

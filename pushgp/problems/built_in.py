@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from push.errors import PushError
-from pushgp.problems.catalogue import Catalogue
+from pushgp.problems.lookup import Catalogue
 
 Cases = tuple[NDArray[Any], NDArray[Any]]
 

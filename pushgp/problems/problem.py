@@ -25,7 +25,7 @@ from push.language.opcodes import (
     output_stack,
     register,
 )
-from pushgp.core.configuration import real
+from pushgp.core.setting_fields import real
 from pushgp.problems.columns import NUMERIC, columns_of, typed
 from pushgp.problems.tolerance import Precision
 

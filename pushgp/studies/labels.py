@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from push.errors import PushError
-from pushgp.core.configuration import plain_name
+from pushgp.core.setting_fields import plain_name
 
 Labels = Mapping[str, Any]
 

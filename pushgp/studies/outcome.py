@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from push.errors import PushError
-from pushgp.core.validation import blaming
+from pushgp.core.stored_data import blaming
 from pushgp.studies import tables
 from pushgp.studies.comparisons import comparison_columns
 from pushgp.studies.folders.best_files import RESULT

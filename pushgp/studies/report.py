@@ -10,7 +10,7 @@ from typing import Any
 from push.errors import PushError
 from pushgp.core.exporting import readable_form, unasked
 from pushgp.core.result import PICTURE
-from pushgp.core.validation import blaming
+from pushgp.core.stored_data import blaming
 from pushgp.studies import plots, tables
 from pushgp.studies.folders.exports import plan_of, program_of
 from pushgp.studies.folders.finished import is_final

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 
 from push.errors import PushError
 from pushgp import learn
-from pushgp.core.configuration import plain_name, read_toml, whole
+from pushgp.core.setting_fields import plain_name, read_toml, whole
 from pushgp.studies.folders.folder import FilePath
 from pushgp.studies.folders.plan import (
     MAX_SEED,

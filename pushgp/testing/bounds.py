@@ -9,7 +9,7 @@ import numpy as np
 
 from push.errors import whole_number
 from push.plumbing.extras import needs_extra
-from pushgp.core.configuration import real
+from pushgp.core.setting_fields import real
 from pushgp.testing.strategies import programs
 from pushgp.testing.subject import Operator, Subject, size_of
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from push.errors import PushError, whole_number
 from push.language.program import Program
-from pushgp.core.configuration import real
+from pushgp.core.setting_fields import real
 from pushgp.core.keys import Rng
 from pushgp.testing import MAX_CALLS
 from pushgp.testing.estimates import INCONCLUSIVE, Bands, Estimate, Sizes, Tally

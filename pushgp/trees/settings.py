@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from push.errors import PushError
 from push.language.options import split_entries
-from pushgp.core.configuration import choice, name_or_function, real, setting, whole
+from pushgp.core.setting_fields import choice, name_or_function, real, setting, whole
 from pushgp.core.settings import PlugIn, Settings
 from pushgp.core.user_functions import name_of
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pushgp.core.configuration import choice, inherited, real, setting, whole
+from pushgp.core.setting_fields import choice, inherited, real, setting, whole
 from pushgp.trees.settings import MAX_SIZE, TreeSettings
 
 

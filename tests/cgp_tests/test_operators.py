@@ -9,7 +9,7 @@ from scipy.stats import chisquare
 
 import cgp
 from cgp.adaptation.settings import ADAPTATIONS
-from cgp.operators.built_in import OPERATORS
+from cgp.operators.mutations_and_crossovers import OPERATORS
 from push import PushError
 from pushgp import testing
 from tests.cgp_tests import oracle

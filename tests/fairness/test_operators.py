@@ -15,7 +15,7 @@ from push.dialects import DIALECTS
 from push.language.tree import any_point
 from pushgp import operators, testing
 from pushgp.trees.operators import parent as parent_of
-from pushgp.variation.declaration import mutation
+from pushgp.variation.operator_decorators import mutation
 from pushgp.variation.subtrees import transplant
 from tests.fairness import planted, reference
 from tests.fairness.reference import nested

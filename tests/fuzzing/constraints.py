@@ -12,7 +12,7 @@ import cgp
 from cgp.adaptation.settings import ADAPTATIONS
 from cgp.constraints.sets import MutationSets
 from cgp.constraints.writing import account, members
-from cgp.operators.built_in import OPERATORS
+from cgp.operators.mutations_and_crossovers import OPERATORS
 from cgp.problems import problem_named
 from cgp.trees.functions import BOOLEAN, NUMERIC
 from cgp.trees.language import quoted

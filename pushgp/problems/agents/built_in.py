@@ -3,7 +3,7 @@
 from pkgutil import resolve_name
 from typing import Any
 
-from pushgp.problems.catalogue import Catalogue
+from pushgp.problems.lookup import Catalogue
 
 AGENTS = Catalogue()
 

@@ -25,7 +25,7 @@ from push.native.internals import is_ours
 from push.native.loops import unrolled
 from push.native.memory import viewer
 from push.native.records import record_type, record_viewer
-from push.native.users import compile_checked
+from push.native.user_functions import compile_checked
 from pushgp.problems.agents.operations import Operation
 
 _TYPES = {int: types.int64, float: types.float64, bool: types.boolean}

@@ -13,7 +13,7 @@ from push.engine.episodes import FIRST_INSTRUCTION
 from push.errors import PushError, whole_number
 from push.language.opcodes import EXEC
 from push.runtime.agents import AgentWord, declare_everywhere
-from pushgp.core.configuration import real
+from pushgp.core.setting_fields import real
 from pushgp.problems.agents.episode import Episode
 from pushgp.problems.agents.operations import KINDS, Operation, declared
 

@@ -5,7 +5,7 @@ import math
 from numpy.random import Generator
 
 from pushgp.problems.psb2.declaration import Inputs, problem
-from pushgp.problems.psb2.sampling import integer
+from pushgp.problems.psb2.random_inputs import integer
 
 THREE_DECIMALS = 0.0005
 

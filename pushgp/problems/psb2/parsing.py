@@ -7,7 +7,7 @@ from string import digits
 from numpy.random import Generator
 
 from pushgp.problems.psb2.declaration import Char, Inputs, problem
-from pushgp.problems.psb2.sampling import integer, pick, text
+from pushgp.problems.psb2.random_inputs import integer, pick, text
 
 _MARKS = "-123456789X"  # by the number of pins
 _COLOURS = "BRWYOG"

@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from numpy.random import Generator
 
 from pushgp.problems.psb2.declaration import Char, Inputs, problem
-from pushgp.problems.psb2.sampling import PRINTABLE, from_mixture, integer, pick, text
+from pushgp.problems.psb2.random_inputs import PRINTABLE, from_mixture, integer, pick, text
 
 
 def _letter(rng: Generator) -> Char:

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from pushgp.problems.psb2.declaration import Inputs, problem
 from pushgp.problems.psb2.numbers import THREE_DECIMALS
-from pushgp.problems.psb2.sampling import from_mixture, integer, integers
+from pushgp.problems.psb2.random_inputs import from_mixture, integer, integers
 
 
 def _descent(rng: Generator) -> Inputs:

@@ -11,7 +11,7 @@ import msgspec
 
 from push.errors import PushError
 from pushgp.core.exporting import unasked
-from pushgp.core.validation import blaming
+from pushgp.core.stored_data import blaming
 from pushgp.studies.folders.exports import best_in
 from pushgp.studies.folders.folder import Folder, as_bytes
 from pushgp.studies.folders.record import Record

@@ -4,7 +4,7 @@ from typing import Any
 
 from push.errors import PushError
 from pushgp.core.loop import Loop
-from pushgp.core.validation import blaming
+from pushgp.core.stored_data import blaming
 from pushgp.studies.folders.migration import state_from_format_1
 from pushgp.studies.folders.record import curves_of
 from pushgp.studies.folders.storing import dumps, loads, refuse_paths, stored_text

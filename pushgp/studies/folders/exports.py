@@ -12,7 +12,7 @@ from push.plumbing.files import read_text
 from push.plumbing.importing import importing_nothing
 from push.saving.program_file import naming
 from pushgp.core.exporting import Exported, exported_for
-from pushgp.core.validation import blaming
+from pushgp.core.stored_data import blaming
 from pushgp.learn.examples import Examples
 from pushgp.learn.loading import FORMULA, load
 from pushgp.learn.model import Model

@@ -26,7 +26,7 @@ from push.plumbing.importing import (
     not_imported,
     reference_to,
 )
-from pushgp.core.validation import blaming
+from pushgp.core.stored_data import blaming
 from pushgp.studies.folders.locking import LOCK, MARKER, acquire_lock
 from pushgp.studies.folders.manifest import (
     MANIFEST,

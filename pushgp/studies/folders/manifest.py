@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from pushgp.core.validation import blaming
+from pushgp.core.stored_data import blaming
 from pushgp.studies.folders.plan import StudyPlan
 from pushgp.studies.folders.storing import FORMAT, dumps, from_json, in_this_format, pack
 

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from push import Char
+from push.engine.declaration import Instruction
 from push.errors import PushError
 from push.language.datatypes import datatype_named, datatype_of
 from push.language.literals import literal_text, read_literal
@@ -61,6 +62,8 @@ def pack(value: Any, arrays: list[NDArray[Any]] | None = None) -> Any:
         return {"$array": len(arrays) - 1}
     if spelling := getattr(value, "spelling", None):  # It is an instruction among the atoms.
         return spelling
+    if isinstance(value, Instruction):  # The manifest also says which module declares it.
+        return value.name
     if callable(value) and hasattr(value, "__qualname__"):
         return {"$function": stored_name(value)}
     kind = stored_name_of(f"{type(value).__module__}:{type(value).__qualname__}")

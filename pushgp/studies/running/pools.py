@@ -17,7 +17,7 @@ from push.errors import PushError
 from push.plumbing.extras import needs_extra
 from push.plumbing.importing import import_name
 from push.plumbing.workers import MAX_WORKERS, count_workers, interruption
-from pushgp.core.configuration import whole
+from pushgp.core.setting_fields import whole
 from pushgp.studies.folders.plan import StudyPlan
 from pushgp.studies.folders.storing import dumps
 from pushgp.studies.running import tasks

@@ -7,7 +7,7 @@ import cgp
 from cgp.trees.functions import NUMERIC, OF_MAGNITUDE
 from cgp.trees.lifting import jobs_for_functions
 from push.native.parallel import Job
-from pushgp.cli.rehearsal import TINY
+from pushgp.cli.precompiling import TINY
 
 
 def jobs(dialects: Sequence[str]) -> Iterator[Job]:

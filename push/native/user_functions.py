@@ -90,7 +90,7 @@ def compile_checked(
     """
     function = _with_checked_sum(getattr(function, "py_func", function))
     try:
-        fast = _Checked(function, error_model="python", _nrt=True, boundscheck=True)
+        fast = CheckedFunction(function, error_model="python", _nrt=True, boundscheck=True)
         return fast, types.unliteral(fast.unit(tuple(arguments)).result)
     except Exception as error:  # Numba raises many kinds of error when it cannot compile.
         if quiet:
@@ -198,7 +198,7 @@ def _retyped(unit: internals.Unit, arguments: internals.Types) -> internals.Unit
     return replace(unit, arguments=arguments)
 
 
-class _Checked(TakingRecords):
+class CheckedFunction(TakingRecords):
     """A user's function, compiled so that it raises wherever its result would not be Python's."""
 
     operators = _CHECKED
