@@ -14,8 +14,8 @@ from cgp.operators.checking import checked_trees, checked_weights, depths, insta
 from cgp.operators.growth import new_scratch
 from cgp.operators.initialisation import create
 from cgp.operators.settings import GrowthSettings
-from cgp.operators.tables import new_tables
 from cgp.operators.splicing import PLAN, Workspace
+from cgp.operators.tables import new_tables
 from cgp.trees.formula import Tree, parse
 from push.errors import PushError
 from push.language.rng import new_stream

@@ -13,9 +13,9 @@ from push.language.tree import any_point, koza_point, size
 from push.native import pointer
 from pushgp.trees.operators import Plan, clone, donor, parent
 from pushgp.trees.size_fair import within_a_half, within_a_quarter
+from pushgp.variation.gene_rows import add_and_delete, alternate
 from pushgp.variation.operator_decorators import OPERATORS as OPERATORS
 from pushgp.variation.operator_decorators import crossover, mutation
-from pushgp.variation.gene_rows import add_and_delete, alternate
 from pushgp.variation.random_programs import random_code as random_code
 from pushgp.variation.subtrees import fair_graft, regrow, size_fair_graft, transplant
 from pushgp.variation.workspace import Workspace

@@ -18,8 +18,8 @@ from cgp.trees.evaluation import Evaluator
 from push.plumbing.workers import Workers
 from pushgp.core.keys import Rng
 from pushgp.core.representation import Offspring
-from pushgp.core.user_functions import Errors, Indices
 from pushgp.core.stored_data import checked_array
+from pushgp.core.user_functions import Errors, Indices
 from pushgp.trees.forest import Forest
 from pushgp.trees.operators import CompiledCall, Plan, child
 

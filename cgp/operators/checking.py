@@ -11,8 +11,8 @@ from cgp.constraints.normal_form import ROOT
 from cgp.constraints.sets import MutationSets, Weights
 from cgp.operators.settings import GrowthSettings
 from push.language.tree import NODE, Nodes
-from pushgp.core.user_functions import Indices
 from pushgp.core.stored_data import checked_array
+from pushgp.core.user_functions import Indices
 from pushgp.trees.forest import Forest
 
 _LIGHTEST, _HEAVIEST = 1e-200, 1e100  # beyond any run's weights, and safe to sum and to scale

@@ -6,8 +6,8 @@ internal node nine times in ten.
 
 from cgp.operators.grafts import fair_graft, fill_wheel, graft_by_class, size_fair_graft, spin_wheel
 from cgp.operators.growth import Scratch, grow, grow_exactly, pick_size
-from cgp.operators.tables import Tables
 from cgp.operators.splicing import Workspace, grafting, growing
+from cgp.operators.tables import Tables
 from push.language.rng import below, between
 from push.language.tree import any_point, koza_point
 from push.native import compiled, pointer

@@ -61,7 +61,7 @@ class Options:
 
     @classmethod
     def of(cls, **given: Any) -> "Options":
-        """Options from keywords. `None` means the default, and an unknown name is refused."""
+        """Make options from keywords. `None` means the default, and an unknown name is refused."""
         if not given:
             return _DEFAULTS
         for name in given:
@@ -86,7 +86,7 @@ class Options:
 
 
 def split_entries(entries: str | Iterable[object]) -> tuple[str, ...]:
-    """Entries from text with blanks or commas between them, or from a list."""
+    """Read entries from text with blanks or commas between them, or from a list."""
     if isinstance(entries, str):
         return tuple(_ENTRY.findall(entries))
     if not isinstance(entries, Iterable):

@@ -4,7 +4,7 @@ from types import CellType, FunctionType
 from typing import Any
 
 from push.native.compiler import inline
-from push.native.fingerprints import is_versioned, global_names
+from push.native.fingerprints import global_names, is_versioned
 from push.native.internals import is_ours
 from push.native.user_functions import CheckedFunction
 

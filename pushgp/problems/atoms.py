@@ -55,7 +55,9 @@ _FOR_PLUSH_ONLY = ("noop_open_paren", "noop_delete_prev_paren_pair")
 
 
 def default_atoms(dialect: str, problem: Problem) -> tuple[str, ...]:
-    """For Push1 the paper's; for the others the inputs, and what works on the problem's types."""
+    """Give the paper's atoms for Push1, and otherwise the inputs and what suits the problem's
+    types.
+    """
     stacks = problem.stacks
     if dialect == "push1":
         return PAPER_ATOMS + (("float", "-5.0..5.0") if FLOAT in stacks else ())
@@ -78,7 +80,7 @@ def gene_pool(
     dialect: str = "clojush",
     generators: Collection[Collection[str]] = (),
 ) -> tuple[str, ...]:
-    """The dialect's instructions for those stacks, with inputs and constants in PSB2's shares.
+    """Give the dialect's instructions for those stacks, with inputs and constants in PSB2's shares.
 
     Each of the `generators` counts as one more instruction, whose weight its entries share.
     """

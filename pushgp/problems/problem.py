@@ -96,30 +96,33 @@ class Problem:
 
     @classmethod
     def from_cases(cls, cases: Iterable[Any], **fields: Any) -> "Problem":
-        """From `(inputs, output)` pairs. A lone input need not be in a list, unless it is one."""
+        """Make a problem from `(inputs, output)` pairs. A lone input need not be put in a list."""
         return cls(*unzipped(cases), **fields)
 
     def with_test(self, cases: Iterable[Any]) -> "Problem":
-        """A copy that holds out these `(inputs, output)` pairs as its test cases."""
+        """Make a copy that holds out these `(inputs, output)` pairs as its test cases."""
         if self.draw or not self.has_cases:
             raise PushError("test cases go with training cases of your own")
         inputs, outputs = unzipped(cases)
         return dataclasses.replace(self, test_inputs=inputs, test_outputs=outputs)
 
     def for_seed(self, seed: int) -> "Problem":
-        """The problem that a run with this seed works on."""
+        """Give the problem that a run with this seed works on."""
         return dataclasses.replace(self, **self.draw(self.name, seed)) if self.draw else self
 
     @property
     def has_cases(self) -> bool:
+        """Whether it has inputs and outputs, and not only a fitness function."""
         return self.outputs is not None
 
     @property
     def rows(self) -> int:
+        """The number of training cases."""
         return len(self.outputs) if self.has_cases else 0
 
     @property
     def input_count(self) -> int:
+        """The number of inputs that each case has."""
         return len(self.input_stacks)
 
     @property
@@ -136,19 +139,19 @@ class Problem:
         }
 
     def laid_out(self, rows: NDArray[np.int64]) -> list[Cases]:
-        """Those rows' inputs, ready for the engine."""
+        """Lay out the inputs of those rows for the engine."""
         columns = [column[rows] for column in self.columns]
         return list(lay_out_columns(np.arange(len(rows)), list(self.input_stacks), columns))
 
     @cached_property
     def largest_output(self) -> float:
-        """Among those that are numbers."""
+        """The largest magnitude among the outputs that are numbers."""
         numbers = (target.values for target in self.targets if target.values.dtype != object)
         return max((float(np.abs(values.astype(float)).max()) for values in numbers), default=0.0)
 
     @cached_property
     def longest_output(self) -> int:
-        """Among those that are strings or vectors."""
+        """The greatest length among the outputs that are strings or vectors."""
         sequences = (target.values for target in self.targets if target.stack in SEQUENCES)
         return max((max(map(len, values)) for values in sequences), default=0)
 
@@ -213,7 +216,7 @@ def _precision(column: NDArray[Any], stack: int) -> Precision:
 
 
 def unzipped(cases: Iterable[Any], package: str = "pushgp") -> tuple[list[Any], list[Any]]:
-    """The inputs and the outputs of `(inputs, output)` pairs."""
+    """Give the inputs and the outputs of `(inputs, output)` pairs."""
     if not isinstance(cases, Iterable):
         raise PushError(f"cases must be a list of (inputs, output) pairs, not {cases!r:.60}")
     if getattr(cases, "ndim", 1) > 1:
@@ -236,6 +239,8 @@ def _declared(names: Any, count: int, what: str, known: dict[str, int]) -> list[
 
 
 def _array(columns: list[NDArray[Any]]) -> NDArray[Any]:
-    """[row, column], of objects unless the columns are numbers of one type."""
+    """Join columns into an array by [row, column], of objects unless they are numbers of one
+    type.
+    """
     mixed = len({column.dtype for column in columns}) > 1
     return np.stack([column.astype(object) if mixed else column for column in columns], axis=1)

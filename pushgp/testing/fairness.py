@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from push.errors import PushError, whole_number
 from push.language.program import Program
-from pushgp.core.setting_fields import real
 from pushgp.core.keys import Rng
+from pushgp.core.setting_fields import real
 from pushgp.testing import MAX_CALLS
 from pushgp.testing.estimates import INCONCLUSIVE, Bands, Estimate, Sizes, Tally
 from pushgp.testing.parents import Parents, random_parents
@@ -112,7 +112,7 @@ def _batches(
 
 
 def _groups(sizes: list[Sizes], middle: int) -> dict[str, NDArray[np.bool_]]:
-    """Group calls by their parents alone.
+    """Group calls by their parents alone. Growth in one group must not hide shrinking in another.
 
     Growth in one group must not hide shrinking in another.
     """

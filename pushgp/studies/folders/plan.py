@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from push.errors import PushError, whole_number
 from push.language.generators import generator_named, is_generator
-from pushgp.core.setting_fields import plain_name
 from pushgp.core.loop import Loop
+from pushgp.core.setting_fields import plain_name
 from pushgp.core.stored_data import blaming
 from pushgp.stored_names import find_stored
 from pushgp.studies.folders.storing import refuse_paths, stored_name, stored_text
