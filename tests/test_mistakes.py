@@ -137,8 +137,8 @@ def test_inputs_take_the_types_that_the_file_declares(tmp_path):
 )
 def test_inputs_that_the_file_rules_out(texts, message):
     with pytest.raises(push.PushError, match=message):
-        read_inputs(texts, "clojush", {"a": "float", "b": "integer"})
-    assert read_inputs(texts, "clojush", {"a": "a note of the user's own"})[0] == 1
+        read_inputs(texts, "clojush", {"inputs": {"a": "float", "b": "integer"}})
+    assert read_inputs(texts, "clojush", {"inputs": {"a": "a note of the user's own"}})[0] == 1
 
 
 @pytest.mark.parametrize("name", ["push", "pushgp", "cgp"])

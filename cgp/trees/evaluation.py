@@ -21,9 +21,10 @@ BLOCK = 8 * LANES
 METRICS = ("absolute", "squared", "scaled", "misses")
 ABSOLUTE, SQUARED, SCALED, MISSES = range(4)
 
-# What a node's `op` does. `column` is an input's address, and `kernel` that of a function which is
-# not a gate. A constant has neither.
-_STEP = np.dtype([(name, np.int64) for name in ("arity", "column", "kernel", *GATE)], align=True)
+# What a node's `op` does. `column` is where an input is, and `address` where the kernel is of a
+# function
+# that is not a gate. A constant has neither.
+_STEP = np.dtype([(name, np.int64) for name in ("arity", "column", "address", *GATE)], align=True)
 _NO_GATE = (0,) * len(GATE)
 
 
@@ -152,7 +153,7 @@ def _run_block(evaluator: Evaluator, nodes: Pointer, root: int, start: int, leng
             for index in range(step.arity):
                 arguments[index] = values[child]
                 child += tree.size(nodes, root + child)
-            call(step.kernel, (evaluator.arguments, values[at], length))
+            call(step.address, (evaluator.arguments, values[at], length))
         else:
             block, value = words(values[at], length), nodes[root + at]["value"]
             for lane in range(length):

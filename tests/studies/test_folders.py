@@ -87,6 +87,8 @@ def test_a_scripts_own_instruction_is_found_again(tmp_path):
         "    cases, given = [(x, 3 * x) for x in range(5)], {'population': 30, 'seed': 1}\n"
         "    pushgp.evolve(cases, atoms='thrice:2 in1', out='run', **given)\n"
         "    assert pushgp.resume('run').solved\n"
+        "    pushgp.evolve(cases, atoms=[thrice, 'in1'], out='again', **given)\n"
+        "    assert pushgp.resume('again').solved\n"
     )
     assert command("python", "mine.py", cwd=tmp_path).returncode == 0
     resumed = command("pushgp", "resume", "run", "--import", "mine", cwd=tmp_path)
