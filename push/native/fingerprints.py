@@ -141,7 +141,9 @@ class _Walk:
         self._open.append(function)
         is_ours = internals.is_ours(function)
         defaults = function.__defaults__, [*(function.__kwdefaults__ or {}).items()]
-        parts = [function.__code__, defaults, _reached_by(function)]
+        # Stored code may call one of our functions by name, so moving that must change the code.
+        module = function.__module__ if is_ours else ""
+        parts = [module, function.__code__, defaults, _reached_by(function)]
         text = self.describe(parts, strict=not is_ours)
         if not is_ours:  # A user may have taught Numba functions and methods that this one calls.
             text += self.describe(internals.outside_overloads(self._open), strict=True)

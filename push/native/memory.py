@@ -39,7 +39,7 @@ lower_builtin(operator.getitem, _Address, types.Integer)(_Address.read)
 lower_builtin(operator.setitem, _Address, types.Integer, types.Any)(_Address.write)
 
 
-def _data(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+def data_of(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if isinstance(kind, types.CPointer):
         return value
     return context.make_array(kind)(context, builder, value).data
@@ -52,7 +52,7 @@ def pointer(_: Any, array: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         if CHECKED:  # Checked code counts references, and the caller will release this one.
             return impl_ret_borrowed(context, builder, array, values[0])
-        return _data(context, builder, array, values[0])
+        return data_of(context, builder, array, values[0])
 
     return (array if CHECKED else _Address(array.dtype))(array), generate
 
@@ -82,8 +82,8 @@ def viewer(dtype: Any) -> Any:
 @intrinsic
 def _move(_: Any, target: Any, at: Any, source: Any, start: Any, count: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        to = builder.gep(_data(context, builder, target, values[0]), [values[1]])
-        origin = builder.gep(_data(context, builder, source, values[2]), [values[3]])
+        to = builder.gep(data_of(context, builder, target, values[0]), [values[1]])
+        origin = builder.gep(data_of(context, builder, source, values[2]), [values[3]])
         step = context.get_abi_sizeof(context.get_data_type(target.dtype))
         cgutils.raw_memmove(builder, to, origin, values[4], step)
 

@@ -9,7 +9,7 @@ from numba.core import cgutils, errors, ir, rewrites
 from numba.core.datamodel.models import NestedArrayModel, RecordModel
 from numba.extending import intrinsic, register_model
 
-from push.native.memory import _data
+from push.native.memory import data_of
 
 
 class _StandIn(types.Record):
@@ -58,7 +58,7 @@ def address_of_items(_: Any, items: Any) -> Any:
     """Return the address that a pointer holds, so that a record can keep it."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.ptrtoint(_data(context, builder, items, values[0]), cgutils.intp_t)
+        return builder.ptrtoint(data_of(context, builder, items, values[0]), cgutils.intp_t)
 
     return types.int64(items), generate
 
