@@ -73,9 +73,11 @@ def _share_expected() -> None:
     global _team
     missing: dict[str, Job] = {}
     while _expected:
-        for job in _expected.pop()():
-            if not job.is_users and (name := _first_missing(job)):
-                missing.setdefault(name, job)
+        # These may be an earlier run's jobs. A run that still needs one meets its error by itself.
+        with suppress(Exception):
+            for job in _expected.pop()():
+                if not job.is_users and (name := _first_missing(job)):
+                    missing.setdefault(name, job)
     if len(missing) > 1:
         if _team:
             _team.stop()

@@ -100,3 +100,9 @@ def test_a_run_expects_exactly_the_kernels_that_it_then_uses():
     expected, unused = map(int, done.stdout.split())
     assert expected >= 10
     assert unused == 0
+
+
+def test_a_job_that_no_longer_works_stops_no_other(tmp_path):
+    assert (
+        run_script(tmp_path, "parallel.expect(lambda: [parallel.Job(lambda: 1 / 0)])") == "loaded"
+    )
