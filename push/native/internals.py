@@ -343,7 +343,13 @@ class Compilable(CPUDispatcher):
 
     def compile(self, sig: Any) -> Any:
         entry_point = self.entry_point(tuple(sig))
-        self._insert([kind._code for kind in sig], entry_point, False)
+        codes = tuple(kind._code for kind in sig)
+        with compiler_lock:
+            # A signature that is there twice is ambiguous, so every call would come here again.
+            known = vars(self).setdefault("_inserted", set())
+            if codes not in known:
+                known.add(codes)
+                self._insert(list(codes), entry_point, False)
         return entry_point
 
 

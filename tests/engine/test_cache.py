@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+import push.native
 from push.native import cache
 from push.native.fingerprints import UNKNOWN
 
@@ -230,3 +231,11 @@ def test_eviction_takes_the_unused_and_then_the_least_recently_used(tmp_path, mo
     monkeypatch.setattr(cache, "MOST_BYTES", 3000)
     cache.evict(tmp_path)
     assert set(os.listdir(tmp_path)) == kept
+
+
+def test_a_kernel_that_two_threads_first_call_at_once_is_not_looked_up_again(monkeypatch):
+    double = push.native.kernel(lambda value: 2 * value)
+    for _ in range(2):  # Each thread finds no code for the types, and asks for it.
+        double.compile((numba.int64,))
+    monkeypatch.setattr(double, "entry_point", lambda _: pytest.fail("it was looked up again"))
+    assert double(4) == 8
