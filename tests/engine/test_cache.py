@@ -4,10 +4,11 @@ import os
 import shutil
 import time
 
+import numba
 import pytest
 
 import push.native
-from push.native import cache
+from push.native import cache, kernel
 from push.native.fingerprints import UNKNOWN
 
 from ..processes import ROOT, python
@@ -234,7 +235,7 @@ def test_eviction_takes_the_unused_and_then_the_least_recently_used(tmp_path, mo
 
 
 def test_a_kernel_that_two_threads_first_call_at_once_is_not_looked_up_again(monkeypatch):
-    double = push.native.kernel(lambda value: 2 * value)
+    double = kernel(lambda value: 2 * value)
     for _ in range(2):  # Each thread finds no code for the types, and asks for it.
         double.compile((numba.int64,))
     monkeypatch.setattr(double, "entry_point", lambda _: pytest.fail("it was looked up again"))
