@@ -7,7 +7,6 @@ import time
 import numba
 import pytest
 
-import push.native
 from push.native import cache, kernel
 from push.native.fingerprints import UNKNOWN
 
