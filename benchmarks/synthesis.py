@@ -23,7 +23,9 @@ LIMITS = "step_limit", "point_limit", "depth_limit", "length_limit", "number_lim
 
 def populations(name):
     """Evolve a problem, and yield a title and a batch for each of the chosen generations."""
-    evolution = pushgp.Run(name, generations=max(GENERATIONS), **SETTINGS)
+    usual = pushgp.Run(name, **SETTINGS).settings.atoms
+    atoms = [atom for atom in usual if not atom.startswith("tag")]  # Release 0.1.1 has no tags.
+    evolution = pushgp.Run(name, generations=max(GENERATIONS), atoms=atoms, **SETTINGS)
     problem = evolution.problem
     for generation in evolution:
         if generation.number in GENERATIONS:
