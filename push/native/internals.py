@@ -346,7 +346,7 @@ class Compilable(CPUDispatcher):
         codes = tuple(kind._code for kind in sig)
         with compiler_lock:
             # A signature that is there twice is ambiguous, so every call would come here again.
-            known = vars(self).setdefault("_inserted", set())
+            known = self.__dict__.setdefault("_inserted", set())
             if codes not in known:
                 known.add(codes)
                 self._insert(list(codes), entry_point, False)
