@@ -59,8 +59,8 @@ def python_do_while(m: plain.Machine, block: plain.Code) -> tuple[plain.Code, ..
     return block, m.instruction("EXEC_WHILE"), block
 
 
-_has_more = on_integers(BOOLEAN)(lambda items: length(items) > 1)
-_rest = lift(inline(lambda items: part(items, 1, length(items))), [STRING], [STRING])
+has_more = on_integers(BOOLEAN)(lambda items: length(items) > 1)
+without_first = lift(inline(lambda items: part(items, 1, length(items))), [STRING], [STRING])
 
 
 @instruction(
@@ -75,9 +75,9 @@ def iterate(m: Machine, stack: Stack) -> None:
     if not (has(m, stack, 1) and has(m, EXEC, 1) and fits(m, target, 1) and fits(m, EXEC, 3)):
         return
     items, block = peek(m, stack, 0), peek(m, EXEC, 0)
-    if decide(m, _has_more(m, items)):
+    if decide(m, has_more(m, items)):
         push(m, m.current, EXEC)
-        push(m, new_atom(m, DEFERRED + stack, _rest(m, (items,))[0]), EXEC)
+        push(m, new_atom(m, DEFERRED + stack, without_first(m, (items,))[0]), EXEC)
         push(m, block, EXEC)
     elif not decide(m, has_items(m, items)):
         drop(m, stack, 1)

@@ -7,16 +7,16 @@ is at the depth limit, and code past the point limit becomes an empty list.
 from typing import Any
 
 from push.engine.code import as_code, end, first_member, new_atom, new_list, put, size
-from push.engine.columns import equal, lift, on_integers
+from push.engine.columns import equal, on_integers
 from push.engine.declaration import ELEMENT, OWN, Boolean, Exec, Integers, Stack, instruction
 from push.engine.groups import decide
 from push.engine.heap import nodes, shared
 from push.engine.layout import UNDEFINED, Machine
-from push.engine.sequences import element_stack, length, part
+from push.engine.sequences import element_stack
 from push.engine.stacks import NOTHING, drop, has, peek, whole_depth
 from push.instructions import plain
 from push.instructions.control import toward
-from push.instructions.iteration import head, tail
+from push.instructions.iteration import has_more, head, tail, without_first
 from push.instructions.plain.forms import python_form
 from push.instructions.points import has_items
 from push.instructions.propeller_limits import (
@@ -26,7 +26,7 @@ from push.instructions.propeller_limits import (
     unless_large,
 )
 from push.instructions.push_all import elements_at
-from push.language.opcodes import BOOLEAN, DEFERRED, EXEC, INTEGER, STRING
+from push.language.opcodes import BOOLEAN, DEFERRED, EXEC, INTEGER
 from push.native import compiled, inline
 
 # The loops write each other into code. The dialect gives these words consecutive opcodes, so
@@ -261,10 +261,6 @@ def python_do_times(m: plain.Machine, n: int, body: plain.Code) -> plain.Code | 
     return python_do_count(m, n, plain.list_of([((":integer_pop", 0),), *plain.members(body)]))
 
 
-_has_more = on_integers(BOOLEAN)(lambda items: length(items) > 1)
-_rest = lift(inline(lambda items: part(items, 1, length(items))), [STRING], [STRING])
-
-
 @instruction(
     effect="{own} block:EXEC -> an element, EXEC",
     reads=(OWN, EXEC),
@@ -277,8 +273,8 @@ def iterate(m: Machine, stack: Stack) -> None:
         return
     items = peek(m, stack, 0)
     block = peek(m, EXEC, 0)
-    if decide(m, _has_more(m, items)):
-        rest = new_atom(m, DEFERRED + stack, _rest(m, (items,))[0])
+    if decide(m, has_more(m, items)):
+        rest = new_atom(m, DEFERRED + stack, without_first(m, (items,))[0])
         for code in (m.current, rest, block):
             offer(m, code, EXEC)
     elif not decide(m, has_items(m, items)):
